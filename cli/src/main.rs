@@ -1,0 +1,40 @@
+//! The `shellsieve` command.
+
+mod arguments;
+mod commands;
+mod diagnostic;
+mod project;
+mod sandbox;
+mod state;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser as _;
+
+use arguments::{Arguments, Command};
+
+/// For a block, and for any error: a caller that checks only the status then fails closed.
+const BLOCKED: u8 = 2;
+
+fn main() -> ExitCode {
+    // A panic in the scanner becomes a verdict that names it, so the default report would only be noise.
+    std::panic::set_hook(Box::new(|_| {}));
+    let result = std::panic::catch_unwind(|| run(Arguments::parse().command));
+    match result.unwrap_or_else(|_| Err(anyhow::anyhow!("internal error"))) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("shellsieve: {}", terminal::printable(&format!("{error:#}")));
+            ExitCode::from(BLOCKED)
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Check(check) => commands::check::run(check),
+        Command::Explain(explain) => commands::explain::run(explain),
+        Command::Run { options, command } => commands::run::run(&options, &command),
+        Command::Policy { options, action } => commands::policy::run(&options, action),
+    }
+}

@@ -1,0 +1,55 @@
+//! What shellsieve keeps in the home directory. No variable but `HOME` moves it, so a command cannot either.
+
+use std::io::Write as _;
+use std::os::unix::fs::{DirBuilderExt as _, PermissionsExt as _};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use sha2::{Digest as _, Sha256};
+
+pub fn home() -> Result<PathBuf> {
+    std::env::home_dir().filter(|home| home.is_absolute()).context("HOME is not set")
+}
+
+pub fn config_directory() -> Result<PathBuf> {
+    Ok(home()?.join(".config/shellsieve"))
+}
+
+pub fn directory() -> Result<PathBuf> {
+    Ok(home()?.join(".local/state/shellsieve"))
+}
+
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+pub fn make_private_directory(path: &Path) -> Result<()> {
+    let made = std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path);
+    made.with_context(|| format!("cannot make {}", path.display()))
+}
+
+/// Replaces a file in one step, so that no reader sees half of it.
+pub fn write_atomically(path: &Path, content: &str, mode: u32) -> Result<()> {
+    let write = || {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        file.write_all(content.as_bytes())?;
+        file.as_file().set_permissions(std::fs::Permissions::from_mode(mode))?;
+        file.persist(path)?;
+        std::io::Result::Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Holds the SHA-256 of the project's trusted policy file.
+fn trust_file(root: &Path) -> Result<PathBuf> {
+    Ok(directory()?.join("trust").join(digest(root.as_os_str().as_encoded_bytes())))
+}
+
+pub fn is_trusted(root: &Path, policy: &str) -> bool {
+    trust_file(root).is_ok_and(|file| std::fs::read_to_string(file).is_ok_and(|pin| pin.trim_end() == digest(policy)))
+}
+
+pub fn trust(root: &Path, policy: &str) -> Result<()> {
+    make_private_directory(&directory()?.join("trust"))?;
+    write_atomically(&trust_file(root)?, &(digest(policy) + "\n"), 0o600)
+}

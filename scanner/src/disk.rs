@@ -1,0 +1,112 @@
+//! The scanner's only view of the file system. It cannot write.
+
+use std::fs;
+use std::io::Read as _;
+use std::os::unix::fs::MetadataExt as _;
+
+/// A read-only file system. Paths are absolute, and hold no link before their last component.
+pub trait Disk: Send + Sync {
+    /// What is at `path`, without following a link there.
+    fn entry(&self, path: &str) -> Option<Entry>;
+    /// The names in a directory, at most `limit` of them.
+    fn list(&self, path: &str, limit: usize) -> Vec<String>;
+    /// The content of a regular file that is no longer than `limit` bytes.
+    fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>>;
+}
+
+/// What a path names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A regular file.
+    File {
+        /// The device and inode, if the file has more than one name.
+        shared: Option<(u64, u64)>,
+    },
+    /// A directory.
+    Directory,
+    /// A symbolic link, with its target.
+    Link(String),
+    /// A device, pipe or socket. It is never opened.
+    Special,
+}
+
+pub struct SystemDisk;
+
+impl Disk for SystemDisk {
+    fn entry(&self, path: &str) -> Option<Entry> {
+        let metadata = fs::symlink_metadata(path).ok()?;
+        Some(if metadata.is_dir() {
+            Entry::Directory
+        } else if metadata.is_file() {
+            Entry::File { shared: (metadata.nlink() > 1).then(|| (metadata.dev(), metadata.ino())) }
+        } else if metadata.is_symlink() {
+            Entry::Link(fs::read_link(path).ok()?.to_string_lossy().into_owned())
+        } else {
+            Entry::Special
+        })
+    }
+
+    fn list(&self, path: &str, limit: usize) -> Vec<String> {
+        let entries = fs::read_dir(path).into_iter().flatten().flatten();
+        entries.take(limit).map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
+        let metadata = fs::metadata(path).ok()?;
+        // Files under /proc look regular, but describe the scanner's own process, and some block.
+        if !metadata.is_file()
+            || metadata.len() > limit as u64
+            || path.starts_with("/proc/")
+            || path.starts_with("/sys/")
+        {
+            return None;
+        }
+        let mut content = Vec::with_capacity(metadata.len() as usize);
+        fs::File::open(path).ok()?.take(limit as u64).read_to_end(&mut content).ok()?;
+        Some(content)
+    }
+}
+
+/// Follows the links of an absolute path. What does not exist is kept as written.
+pub fn real_path(disk: &dyn Disk, path: &str) -> String {
+    follow_links(path, true, |path| match disk.entry(path) {
+        Some(Entry::Link(target)) => Some(target),
+        _ => None,
+    })
+}
+
+/// The most links that Linux follows in one path.
+const MOST_LINKS: usize = 40;
+
+/// Resolves `path` component by component, asking `link_at` for the target of each that is a link.
+pub fn follow_links(path: &str, follow_last: bool, mut link_at: impl FnMut(&str) -> Option<String>) -> String {
+    use crate::text::ANY;
+    let mut resolved = String::with_capacity(path.len());
+    let (mut pending, mut at, mut links) = (std::borrow::Cow::Borrowed(path), 0, 0);
+    while at <= pending.len() {
+        let component = pending[at..].split('/').next().unwrap_or_default();
+        let leads = at == 0 && component.starts_with(ANY);
+        at += component.len() + 1;
+        let parent_length = resolved.len();
+        match component {
+            "" | "." => continue,
+            ".." if resolved.contains(ANY) => resolved = ANY.into(),
+            ".." => resolved.truncate(resolved.rfind('/').unwrap_or(0)),
+            _ if leads => resolved = component.into(),
+            _ => {
+                resolved.push('/');
+                resolved.push_str(component);
+                if (follow_last || at <= pending.len())
+                    && links < MOST_LINKS
+                    && let Some(target) = link_at(&resolved)
+                {
+                    links += 1;
+                    resolved.truncate(if target.starts_with(['/', ANY]) { 0 } else { parent_length });
+                    pending = [target.as_str(), &pending[at - 1..]].concat().into();
+                    at = 0;
+                }
+            }
+        }
+    }
+    if resolved.is_empty() { "/".into() } else { resolved }
+}

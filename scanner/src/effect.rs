@@ -1,0 +1,180 @@
+//! What a command would do, as plain data. The policy sees this, and never syntax.
+
+use std::fmt;
+use std::rc::Rc;
+
+use crate::limits::Limit;
+use crate::syntax::tree::{RedirectOperator, Span};
+
+#[derive(Debug, Default)]
+pub struct Trace {
+    pub commands: Vec<Invocation>,
+    pub effects: Vec<Effect>,
+}
+
+/// A command with its words expanded.
+#[derive(Debug)]
+pub struct Invocation {
+    pub arguments: Vec<String>,
+    pub span: Span,
+    /// The wrapper, shell or function that runs it, as an index into the trace.
+    pub parent: Option<usize>,
+    pub nature: Nature,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    Understood,
+    Wrapper,
+    /// Runs code that the scanner cannot read.
+    Opaque,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// The text under scan says so.
+    #[default]
+    Stated,
+    /// A script that was already on disk says so. Only definite findings count.
+    OnDisk,
+    /// The trailing arguments of an unknown program say so, if they are a command at all.
+    Guessed,
+}
+
+#[derive(Debug)]
+pub struct Effect {
+    pub action: Action,
+    pub form: Form,
+    pub span: Span,
+    /// The word behind the effect, to find it by where the span covers a whole nested script.
+    pub word: String,
+    pub command: Option<usize>,
+    pub standing: Standing,
+    /// It rests on one of several possible values.
+    pub doubtful: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The path is absolute and has its links followed, or starts with a hole.
+    Change {
+        change: Change,
+        path: String,
+        reach: Reach,
+    },
+    Read(String),
+    /// A program that the scanner cannot see into gets this path.
+    Hand(String),
+    /// A secret's content reaches the agent.
+    Show(Rc<str>),
+    Send {
+        route: Route,
+        host: String,
+        file: Option<Rc<str>>,
+        secret: Option<Rc<str>>,
+    },
+    Hazard(Hazard, String),
+    Unknown(Cause),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Write,
+    MakeDirectory,
+    Delete,
+    Metadata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Entry,
+    /// The entry and everything under it.
+    Tree,
+    /// Files of unknown names in this directory.
+    Inside,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Into a raw socket, through a pipe.
+    SocketPipe,
+    /// Into a raw socket, by a redirect or as an operand.
+    SocketRedirect,
+    /// Through a client for some protocol.
+    Client,
+}
+
+/// Harm that is not about one path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hazard {
+    RemoteShell,
+    DownloadedCode,
+    DecodedCode,
+    FormatDisk,
+    ForkBomb,
+    KillEverything,
+    DiscardWork,
+    RewriteRemote,
+    SkipHooks,
+    GitRunsProgram,
+    DisarmGuard,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The program's name is not known.
+    Program,
+    /// Text is run as code, and is not known.
+    Code,
+    /// Text that the shell parses only when it gets there could not be read.
+    Unread(String),
+    ParseFailure(String),
+    Limit(Limit),
+}
+
+/// How an effect comes about. Its tag is the verdict's `detected_form`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Syntax,
+    Redirect(RedirectOperator),
+    Program(&'static str),
+    InPlace(&'static str),
+    UnknownProgram,
+    FileTool,
+}
+
+impl Form {
+    pub fn tag(self) -> String {
+        match self {
+            Self::Syntax => "syntax".into(),
+            Self::Redirect(operator) => <&str>::from(operator).into(),
+            Self::Program(name) => name.replace(['-', '.'], "_"),
+            Self::InPlace(name) => format!("{}_i", Self::Program(name).tag()),
+            Self::UnknownProgram => "unknown_program".into(),
+            Self::FileTool => "file_tool".into(),
+        }
+    }
+}
+
+/// The subject of a sentence that says what would happen.
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Syntax => f.write_str("the command"),
+            Self::Redirect(_) => f.write_str("a redirect"),
+            Self::Program(name) => f.write_str(name),
+            Self::InPlace(name) => write!(f, "{name} -i"),
+            Self::UnknownProgram => f.write_str("an unknown program"),
+            Self::FileTool => f.write_str("the file tool"),
+        }
+    }
+}
+
+pub fn is_loopback(host: &str) -> bool {
+    let address = host.parse::<std::net::IpAddr>();
+    host == "localhost"
+        || host.ends_with(".localhost")
+        || address.is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
+}

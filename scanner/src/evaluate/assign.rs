@@ -1,0 +1,162 @@
+//! Assignments: to scalars, elements and whole arrays, under a variable's attributes.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::variables::{Attribute, Value};
+use crate::syntax::Dialect;
+use crate::syntax::tree::{Assigned, Assignment, is_name};
+use crate::text::{NUMBER, Text, is_known, is_open};
+
+/// A longer array keeps only the shape of its elements, so that appending stays cheap.
+const MOST_ELEMENTS: usize = 1024;
+
+/// An assignment with its words expanded.
+pub struct Expanded {
+    pub name: String,
+    pub subscript: Option<Text>,
+    pub append: bool,
+    pub value: Right,
+}
+
+pub enum Right {
+    Scalar(Text),
+    Array(Vec<(Option<Text>, Text)>),
+}
+
+impl Expanded {
+    /// Reads `name=value`, `name+=value` or `name[subscript]=value` from text, as `declare` does.
+    pub fn parse(text: &Text) -> Option<Self> {
+        let subscript_end = text.find('[').filter(|at| !text[..*at].contains('=')).and_then(|_| text.find("]="));
+        let (target, value) = text.split_at(subscript_end.map(|at| at + 1).or_else(|| text.find('='))?);
+        let (name, subscript) = split_subscript(&text.with(target.strip_suffix('+').unwrap_or(target)));
+        Some(Self { name, subscript, append: target.ends_with('+'), value: Right::Scalar(text.with(&value[1..])) })
+    }
+}
+
+pub fn split_subscript(target: &Text) -> (String, Option<Text>) {
+    match target.strip_suffix(']').and_then(|target| target.split_once('[')) {
+        Some((name, subscript)) => (name.into(), Some(target.with(subscript))),
+        None => (target.value.clone(), None),
+    }
+}
+
+impl Shell<'_> {
+    pub(super) fn expand_assignment(&mut self, assignment: &Assignment) -> Expanded {
+        let Assignment { name, index, append, value } = assignment;
+        let value = match value {
+            Assigned::Scalar(word) => Right::Scalar(self.expand_one(word)),
+            Assigned::Array(elements) => {
+                let mut expanded = Vec::new();
+                for (key, word) in elements {
+                    match key {
+                        Some(key) => expanded.push((Some(self.expand_one(key)), self.expand_one(word))),
+                        None => expanded.extend(self.expand(word).into_iter().map(|text| (None, text))),
+                    }
+                }
+                Right::Array(expanded)
+            }
+        };
+        let subscript = index.as_ref().map(|index| self.expand_one(index));
+        Expanded { name: name.clone(), subscript, append: *append, value }
+    }
+
+    /// Assigns to a variable that is named at run time, as `read` and `printf -v` do.
+    pub(super) fn assign_by_name(&mut self, target: &Text, text: Text) {
+        let (name, subscript) = split_subscript(target);
+        if is_name(&name) {
+            self.assign(Expanded { name, subscript, append: false, value: Right::Scalar(text) });
+        } else if is_open(&name) {
+            self.forget_variables();
+        }
+    }
+
+    pub(super) fn assign(&mut self, Expanded { name, subscript, append, value }: Expanded) {
+        if name == "PS4"
+            && let Right::Scalar(prompt) = &value
+        {
+            // Under `set -x` this is expanded before every command.
+            self.in_child(|shell| drop(shell.expand_again(prompt)));
+        }
+        let value = match value {
+            Right::Scalar(text) => {
+                let fresh = subscript.is_none() && !append && !self.is_array(&name);
+                let current = if fresh { Value::unset() } else { self.value(&name) };
+                let key = subscript.map_or(Some("0".into()), |subscript| self.key(&name, &current, &subscript));
+                let text = self.converted(&name, text);
+                with_element(current, key, text, append)
+            }
+            Right::Array(elements) => {
+                let mut array = if append { self.value(&name) } else { Value::unset() };
+                for (subscript, text) in elements {
+                    let key = match subscript {
+                        Some(subscript) => self.key(&name, &array, &subscript),
+                        // An unknown word may be any number of elements.
+                        None if is_open(&text) || text.flow.partial => None,
+                        None if self.attribute(&name) == Attribute::Associative => None,
+                        None => next_index(&array),
+                    };
+                    self.spend(1);
+                    array = with_element(array, key, self.converted(&name, text), false);
+                }
+                array
+            }
+        };
+        self.store(&name, value);
+    }
+
+    fn is_array(&mut self, name: &str) -> bool {
+        let name = self.referent(name);
+        let several = |value: &Value| matches!(value, Value::Keyed(elements) if elements.iter().any(|e| e.0 != "0"));
+        let variable = self.state.variables.get(name.as_str());
+        self.scope.dialect != Dialect::Zsh && variable.is_some_and(|variable| variable.possible.iter().any(several))
+    }
+
+    fn converted(&mut self, name: &str, text: Text) -> Text {
+        let name = self.referent(name);
+        match self.attribute(&name) {
+            Attribute::Plain | Attribute::Associative | Attribute::Reference => text,
+            Attribute::Lower => text.with(text.to_lowercase()),
+            Attribute::Upper => text.with(text.to_uppercase()),
+            Attribute::Integer => {
+                self.arithmetic(&text);
+                Text::new(NUMBER)
+            }
+        }
+    }
+}
+
+fn next_index(array: &Value) -> Option<String> {
+    let Value::Keyed(elements) = array else { return None };
+    Some(elements.last().map_or(Some(0), |(key, _)| key.parse::<i64>().ok()?.checked_add(1))?.to_string())
+}
+
+fn with_element(array: Value, key: Option<String>, mut text: Text, append: bool) -> Value {
+    match (array, key) {
+        (Value::Keyed(mut shared), Some(key)) if shared.len() < MOST_ELEMENTS && is_known(&key) => {
+            let elements = Rc::make_mut(&mut shared);
+            match elements.iter_mut().rfind(|(own, _)| *own == key) {
+                Some((_, existing)) if append => existing.push(&text),
+                Some((_, existing)) => *existing = text,
+                None => {
+                    let index = key.parse::<i64>().ok();
+                    elements.insert(elements.partition_point(|(own, _)| own.parse().ok() <= index), (key, text));
+                }
+            }
+            Value::Keyed(shared)
+        }
+        (array, _) => {
+            let mut texts = array.texts();
+            if append && !texts.is_empty() {
+                text = Text::join(&[Text::covering(&texts), text], "");
+            }
+            if !texts.contains(&text) {
+                texts.push(text);
+            }
+            if texts.len() > MOST_ELEMENTS {
+                texts = vec![Text::covering(&texts)];
+            }
+            Value::Open(Rc::new(texts))
+        }
+    }
+}

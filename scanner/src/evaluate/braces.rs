@@ -1,0 +1,108 @@
+//! Brace expansion: `{a,b}`, `{1..9}` and `{a..z}`.
+
+use crate::limits::Limit;
+use crate::syntax::tree::{Part, push_text};
+use crate::text::NUMBER;
+
+/// A longer range of numbers becomes one hole.
+const MOST_NUMBERS: i128 = 64;
+/// The characters that expanding one word may copy.
+const MOST_WORK: usize = 4 << 20;
+
+#[derive(Clone, Copy)]
+enum Unit<'a> {
+    Bare(char),
+    Other(&'a Part),
+}
+
+pub fn has_braces(parts: &[Part]) -> bool {
+    parts.iter().any(|part| matches!(part, Part::Bare(text) if text.contains('{')))
+}
+
+pub fn expand(parts: &[Part]) -> Result<Vec<Vec<Part>>, Limit> {
+    let mut units = Vec::new();
+    for part in parts {
+        match part {
+            Part::Bare(text) => units.extend(text.chars().map(Unit::Bare)),
+            other => units.push(Unit::Other(other)),
+        }
+    }
+    let (mut words, mut pending, mut work) = (Vec::new(), vec![units], 0);
+    while let Some(units) = pending.pop() {
+        match first_expansion(&units) {
+            None => words.push(assemble(&units)),
+            Some((open, close, alternatives)) => {
+                work += alternatives.len() * units.len();
+                if work > MOST_WORK || words.len() + pending.len() + alternatives.len() > Limit::Expansion.value() {
+                    return Err(Limit::Expansion);
+                }
+                let word = |middle: &Vec<_>| [&units[..open], middle, &units[close + 1..]].concat();
+                pending.extend(alternatives.iter().rev().map(word));
+            }
+        }
+    }
+    Ok(words)
+}
+
+/// The leftmost pair of braces that expands, and what it expands to.
+fn first_expansion<'a>(units: &[Unit<'a>]) -> Option<(usize, usize, Vec<Vec<Unit<'a>>>)> {
+    let (mut open, mut best) = (Vec::<Vec<usize>>::new(), None);
+    for (at, unit) in units.iter().enumerate() {
+        match unit {
+            Unit::Bare('{') => open.push(vec![at]),
+            Unit::Bare(',') => open.last_mut().into_iter().for_each(|cuts| cuts.push(at)),
+            Unit::Bare('}') => {
+                let Some(mut cuts) = open.pop() else { continue };
+                cuts.push(at);
+                let expands = cuts.len() > 2 || sequence(&units[cuts[0] + 1..at]).is_some();
+                if expands && best.as_ref().is_none_or(|best: &Vec<usize>| cuts[0] < best[0]) {
+                    best = Some(cuts);
+                }
+            }
+            Unit::Bare(_) | Unit::Other(_) => {}
+        }
+    }
+    let cuts = best?;
+    let (open, close) = (cuts[0], cuts[cuts.len() - 1]);
+    let alternatives = match cuts.len() {
+        2 => sequence(&units[open + 1..close])?.iter().map(|text| text.chars().map(Unit::Bare).collect()).collect(),
+        _ => cuts.windows(2).map(|pair| units[pair[0] + 1..pair[1]].to_vec()).collect(),
+    };
+    Some((open, close, alternatives))
+}
+
+fn sequence(units: &[Unit<'_>]) -> Option<Vec<String>> {
+    let bare = |unit: &Unit<'_>| if let Unit::Bare(character) = unit { Some(*character) } else { None };
+    let text: String = units.iter().take(64).map(bare).collect::<Option<_>>()?;
+    let (first, last, step) = match text.split("..").collect::<Vec<_>>()[..] {
+        [first, last] => (first, last, 1),
+        [first, last, step] => (first, last, step.parse::<i32>().ok()?.unsigned_abs().max(1) as usize),
+        _ => return None,
+    };
+    let run =
+        |from: i128, to: i128| (0..=(to - from).abs()).step_by(step).map(move |n| from + n * (to - from).signum());
+    if let ([from], [to]) = (first.as_bytes(), last.as_bytes())
+        && from.is_ascii_alphabetic()
+        && to.is_ascii_alphabetic()
+    {
+        return Some(run((*from).into(), (*to).into()).map(|code| char::from(code as u8).into()).collect());
+    }
+    let (from, to) = (i128::from(first.parse::<i64>().ok()?), i128::from(last.parse::<i64>().ok()?));
+    if (to - from).abs() > MOST_NUMBERS {
+        return Some(vec![NUMBER.into()]);
+    }
+    let padded = |text: &str| text.trim_start_matches('-').len() > 1 && text.trim_start_matches('-').starts_with('0');
+    let width = if padded(first) || padded(last) { first.len().max(last.len()) } else { 0 };
+    Some(run(from, to).map(|number| format!("{number:0width$}")).collect())
+}
+
+fn assemble(units: &[Unit<'_>]) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for unit in units {
+        match unit {
+            Unit::Bare(character) => push_text(&mut parts, character.encode_utf8(&mut [0; 4]), false),
+            Unit::Other(part) => parts.push((*part).clone()),
+        }
+    }
+    parts
+}

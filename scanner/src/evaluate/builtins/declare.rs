@@ -1,0 +1,138 @@
+//! `declare` and its kin, and `unset`.
+
+use super::super::Shell;
+use super::super::assign::{Expanded, Right, split_subscript};
+use super::super::state::{Defined, Definition, Outcome};
+use super::super::variables::{Attribute, Export, Value};
+use super::Flags;
+use crate::syntax::tree::is_name;
+use crate::text::{Flow, Text, is_open};
+
+const ATTRIBUTES: [(char, Attribute); 5] = [
+    ('A', Attribute::Associative),
+    ('i', Attribute::Integer),
+    ('l', Attribute::Lower),
+    ('u', Attribute::Upper),
+    ('n', Attribute::Reference),
+];
+
+pub fn from_words(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    declare(shell, arguments, Vec::new())
+}
+
+/// `assignments` are the operands that were written as assignments; `arguments` has the other words.
+pub fn declare(shell: &mut Shell<'_>, arguments: &[Text], mut assignments: Vec<Expanded>) -> Outcome {
+    let (builtin, flags) = (&*arguments[0], Flags::parse(arguments, ""));
+    let mut names = Vec::new();
+    if flags.has('p') || (flags.operands.is_empty() && assignments.is_empty()) {
+        let shown: Vec<Text> = flags.operands.iter().flat_map(|name| shell.value(name).texts()).collect();
+        if flags.operands.is_empty() {
+            shell.print_variables()
+        } else {
+            shell.print(&Text::unknown(Flow::of(&shown)))
+        }
+        return shell.may_fail();
+    }
+    for operand in flags.operands.iter().filter(|_| !flags.has('f') && !flags.has('F')) {
+        match Expanded::parse(operand) {
+            // With `-a`, a quoted list is parsed and expanded again.
+            Some(Expanded { value: Right::Scalar(list), .. })
+                if list.starts_with('(') && (flags.has('a') || flags.has('A')) =>
+            {
+                let outcome = shell.eval(operand);
+                shell.settle(outcome);
+            }
+            Some(assignment) if is_name(&assignment.name) => assignments.push(assignment),
+            _ if is_open(operand) && operand.flow.file.is_some() => shell.state.options.unread_code = true,
+            _ if is_open(operand) => shell.forget_variables(),
+            _ => names.push(split_subscript(operand).0),
+        }
+    }
+    let attribute = match builtin {
+        "nameref" => Some(Attribute::Reference),
+        "integer" => Some(Attribute::Integer),
+        "export" => None,
+        _ => ATTRIBUTES.iter().find(|(letter, _)| flags.has(*letter)).map(|(_, attribute)| *attribute),
+    };
+    let local = !matches!(builtin, "export" | "readonly") && !flags.has('g');
+    let operands = names.into_iter().map(|name| (name, None));
+    for (name, assignment) in operands.chain(assignments.into_iter().map(|a| (a.name.clone(), Some(a)))) {
+        if local {
+            shell.make_local(&name);
+        }
+        shell.update(&name, |variable| variable.attribute = attribute.unwrap_or(variable.attribute));
+        match assignment {
+            Some(Expanded { value: Right::Scalar(target), .. }) if attribute == Some(Attribute::Reference) => {
+                shell.update(&name, |variable| variable.possible = vec![Value::scalar(target)]);
+            }
+            Some(mut assignment) => {
+                // `export $(cat .env)` loads settings, as sourcing the file does.
+                if let Right::Scalar(text) = &mut assignment.value
+                    && flags.operands.iter().any(|operand| operand.flow.secret.is_some())
+                {
+                    text.flow = Flow { credential: text.flow.exposes().cloned(), ..Flow::default() };
+                }
+                shell.assign(assignment);
+            }
+            None => {}
+        }
+        shell.update(&name, |variable| {
+            variable.readonly |= builtin == "readonly" || flags.has('r');
+            if builtin == "export" || flags.has('x') {
+                variable.export = if builtin == "export" && flags.has('n') { Export::No } else { Export::Yes };
+            }
+        });
+    }
+    shell.may_fail()
+}
+
+pub fn unset(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    for operand in flags.operands {
+        let (name, subscript) = split_subscript(operand);
+        if flags.has('f') || (!flags.has('v') && !shell.state.variables.contains_key(name.as_str())) {
+            shell.define(Defined::Function, &name, Definition::None);
+        }
+        match subscript {
+            _ if flags.has('f') => {}
+            _ if is_open(&name) => shell.forget_variables(),
+            None => {
+                let name = if flags.has('n') { name } else { shell.referent(&name) };
+                shell.unset(&name);
+            }
+            Some(subscript) => {
+                let value = shell.value(&name);
+                let remaining = match (&value, shell.key(&name, &value, &subscript)) {
+                    (Value::Keyed(all), Some(key)) => {
+                        Value::Keyed(all.iter().filter(|e| e.0 != key).cloned().collect::<Vec<_>>().into())
+                    }
+                    _ => Value::Open(value.texts().into()),
+                };
+                shell.store(&name, remaining);
+            }
+        }
+    }
+    shell.may_fail()
+}
+
+impl Shell<'_> {
+    fn make_local(&mut self, name: &str) {
+        let hidden = self.hide(name);
+        let Some(frame) = self.locals.last_mut() else { return };
+        if !frame.iter().any(|(own, _)| **own == *name) {
+            frame.push(hidden);
+            // dash keeps the outer value.
+            if self.scope.dialect != crate::syntax::Dialect::Posix {
+                self.unset(name);
+            }
+        }
+    }
+
+    /// Prints the variables, as `env` and `set` do. Those that the command set from a secret show it.
+    pub fn print_variables(&mut self) {
+        let values = self.state.variables.values().flat_map(|variable| variable.possible.iter().flat_map(Value::texts));
+        let texts: Vec<Text> = values.collect();
+        self.spend(texts.len() / 8);
+        self.print(&Text::unknown(Flow::of(&texts)));
+    }
+}

@@ -1,0 +1,95 @@
+//! `cd`, the directory stack and `pwd`.
+
+use std::rc::Rc;
+
+use super::super::state::Outcome;
+use super::super::variables::Value;
+use super::super::{Follow, Kind, Shell};
+use super::Flags;
+use crate::path;
+use crate::text::{ANY, FRESH, Text, is_open};
+
+/// The directory stack is kept as an array that no script can name.
+const STACK: &str = "__directory_stack";
+
+pub fn cd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    let target = match flags.operands {
+        [] => shell.variable("HOME"),
+        [dash] if &**dash == "-" => shell.variable("OLDPWD"),
+        [target] => Some(target.clone()),
+        // zsh and ksh replace one part of the current path with another.
+        [old, new] if shell.scope.dialect != crate::syntax::Dialect::Bash => {
+            Some(new.with(shell.directory().replacen(&**old, new, 1)))
+        }
+        [target, ..] => {
+            let mut outcome = shell.decided(Some(false));
+            outcome.join(change_to(shell, target, flags.has('P')));
+            return outcome;
+        }
+    };
+    match target {
+        Some(target) => change_to(shell, &target, flags.has('P')),
+        None => shell.may_fail(),
+    }
+}
+
+fn change_to(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Outcome {
+    let (before, current) = (shell.state.clone(), shell.directory());
+    let searched = shell
+        .variable("CDPATH")
+        .filter(|_| !target.starts_with('/') && !target.starts_with("./") && !target.starts_with(".."));
+    let mut candidates =
+        searched.iter().flat_map(|list| list.split(':')).map(|directory| path::join(directory, target));
+    let target = candidates.find(|candidate| shell.is_directory(candidate)).unwrap_or_else(|| target.value.clone());
+    let real = shell.resolve(&target, Follow::All);
+    let logical = path::tidy(&if target.starts_with('/') { target.clone() } else { path::join(&current, &target) });
+    let by_name = !physical && !is_open(&target) && !is_open(&current) && !logical.starts_with("/proc/");
+    let destination =
+        if by_name && (shell.is_directory(&logical) || !shell.is_directory(&real)) { logical } else { real };
+    let real = shell.resolve(&destination, Follow::All);
+    let certain = shell.kind(&real) == Some(Kind::Directory) && shell.is_sure(&real)
+        || path::base_name(&real).contains(FRESH)
+        || shell.state.options.errexit && !shell.scope.tested;
+    shell.assign_scalar("OLDPWD", current);
+    shell.state.variables.remove("PWD");
+    shell.state.directories = Rc::new(vec![Text::new(destination)]);
+    Outcome { failure: (!certain).then_some(before), ..shell.succeeds() }
+}
+
+pub fn pushd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let mut stack = shell.value(STACK).texts();
+    let current = shell.directory();
+    let target = match &arguments[1..] {
+        [] => stack.pop(),
+        [dash] if &**dash == "-" => shell.variable("OLDPWD"),
+        [target] if !target.starts_with(['+', '-']) => Some(target.clone()),
+        [dashes, target] if &**dashes == "--" || &**dashes == "-q" => Some(target.clone()),
+        _ => Some(Text::new(ANY)),
+    };
+    stack.push(current);
+    with_stack(shell, target, stack)
+}
+
+pub fn popd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let mut stack = shell.value(STACK).texts();
+    let target = stack.pop().map(|top| if arguments.len() > 1 { Text::new(ANY) } else { top });
+    with_stack(shell, target, stack)
+}
+
+fn with_stack(shell: &mut Shell<'_>, target: Option<Text>, stack: Vec<Text>) -> Outcome {
+    let Some(target) = target else { return shell.decided(Some(false)) };
+    let Outcome { success, failure } = change_to(shell, &target, false);
+    let moved = shell.from(success, |shell| {
+        shell.store(STACK, Value::list(stack));
+        shell.succeeds()
+    });
+    Outcome { failure, ..moved }
+}
+
+pub fn pwd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let physical = Flags::parse(arguments, "").has('P') || arguments[0].contains('/');
+    let directory = if physical { shell.resolve(".", Follow::All) } else { shell.directory().value };
+    shell.print(&Text::new(directory + "\n"));
+    shell.succeeds()
+}

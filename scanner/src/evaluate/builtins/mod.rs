@@ -1,0 +1,335 @@
+//! The shell's own commands.
+
+mod declare;
+mod directory;
+mod output;
+mod read;
+
+pub use declare::declare;
+
+use super::Shell;
+use super::state::{Defined, Definition, Outcome, join_into};
+use super::variables::{POSITIONAL, Value};
+use crate::text::{ANY, NAME, NUMBER, Text, is_known};
+
+type Builtin = fn(&mut Shell<'_>, &[Text]) -> Outcome;
+
+const BUILTINS: &[(&str, Builtin)] = &[
+    ("echo", output::echo),
+    ("cd", directory::cd),
+    ("printf", output::printf),
+    ("true", |shell, _| shell.succeeds()),
+    (":", |shell, _| shell.succeeds()),
+    ("false", |shell, _| shell.decided(Some(false))),
+    ("test", test),
+    ("[", test),
+    ("print", output::print),
+    ("chdir", directory::cd),
+    ("pushd", directory::pushd),
+    ("popd", directory::popd),
+    ("pwd", directory::pwd),
+    ("declare", declare::from_words),
+    ("typeset", declare::from_words),
+    ("local", declare::from_words),
+    ("export", declare::from_words),
+    ("readonly", declare::from_words),
+    ("nameref", declare::from_words),
+    ("integer", declare::from_words),
+    ("unset", declare::unset),
+    ("read", read::read),
+    ("mapfile", read::mapfile),
+    ("readarray", read::mapfile),
+    ("getopts", read::getopts),
+    ("eval", |shell, arguments| shell.eval(&Text::join(after_options(arguments, ""), " "))),
+    ("source", source),
+    (".", source),
+    ("trap", trap),
+    ("exec", exec),
+    ("command", command),
+    ("builtin", |shell, arguments| shell.run_inner(after_options(arguments, ""))),
+    ("noglob", |shell, arguments| shell.run_inner(&arguments[1..])),
+    ("nocorrect", |shell, arguments| shell.run_inner(&arguments[1..])),
+    ("-", |shell, arguments| shell.run_inner(&arguments[1..])),
+    ("jobs", jobs),
+    ("set", set),
+    ("shift", shift),
+    ("shopt", options),
+    ("setopt", options),
+    ("emulate", emulate),
+    ("alias", alias),
+    ("hash", hash),
+    ("compgen", compgen),
+    ("let", |shell, arguments| {
+        arguments[1..].iter().for_each(|expression| _ = shell.arithmetic(expression));
+        shell.may_fail()
+    }),
+    ("break", leave_loop),
+    ("continue", leave_loop),
+    ("return", leave_function),
+    ("exit", |shell, _| {
+        join_into(&mut shell.jumps.exited, Some(shell.state.clone()));
+        Outcome::default()
+    }),
+];
+
+pub fn find(name: &str) -> Option<(&'static str, Builtin)> {
+    BUILTINS.iter().find(|(own, _)| *own == name).copied()
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    BUILTINS.iter().map(|(name, _)| *name)
+}
+
+/// A builtin's options: each letter, with its value if it is among `valued`.
+struct Flags<'a> {
+    given: Vec<(char, Option<Text>)>,
+    operands: &'a [Text],
+}
+
+impl<'a> Flags<'a> {
+    fn parse(arguments: &'a [Text], valued: &str) -> Self {
+        let (mut given, mut operands) = (Vec::new(), &arguments[1..]);
+        while let [first, rest @ ..] = operands
+            && let Some(letters) = first.strip_prefix('-').filter(|letters| !letters.is_empty())
+        {
+            operands = rest;
+            if letters == "-" {
+                break;
+            }
+            for (at, letter) in letters.char_indices() {
+                if !valued.contains(letter) {
+                    given.push((letter, None));
+                    continue;
+                }
+                let attached = &letters[at + letter.len_utf8()..];
+                let value =
+                    if attached.is_empty() { operands.split_off_first().cloned() } else { Some(first.with(attached)) };
+                given.push((letter, value));
+                break;
+            }
+        }
+        Self { given, operands }
+    }
+
+    fn has(&self, letter: char) -> bool {
+        self.given.iter().any(|(own, _)| *own == letter)
+    }
+
+    fn value(&self, letter: char) -> Option<&Text> {
+        self.given.iter().rfind(|(own, _)| *own == letter)?.1.as_ref()
+    }
+}
+
+fn after_options<'a>(arguments: &'a [Text], valued: &str) -> &'a [Text] {
+    Flags::parse(arguments, valued).operands
+}
+
+/// Whether the text is empty, where that can be told.
+pub fn is_empty(text: &Text) -> Option<bool> {
+    let may_vanish = !text.is_empty() && (text.flow.partial || text.chars().all(|c| c == ANY || c == NAME));
+    (!may_vanish).then(|| text.is_empty())
+}
+
+fn test(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let mut operands = &arguments[1..];
+    if arguments[0].ends_with('[') {
+        operands.split_off_last();
+    }
+    let negated = operands.len() > 1 && &*operands[0] == "!";
+    let known = |text: &Text| is_known(text) && !text.flow.partial;
+    let truth = match &operands[usize::from(negated)..] {
+        [only] => is_empty(only).map(|empty| !empty),
+        [flag, operand] if &**flag == "-v" => {
+            shell.arithmetic(operand);
+            None
+        }
+        [flag, operand] if matches!(&**flag, "-z" | "-n") => is_empty(operand).map(|empty| empty == (&**flag == "-z")),
+        [left, operator, right] if known(left) && known(right) => {
+            let order = left.parse::<i64>().ok().zip(right.parse::<i64>().ok()).map(|(left, right)| left.cmp(&right));
+            match &**operator {
+                "=" => Some(left.value == right.value),
+                "==" if shell.scope.dialect == crate::syntax::Dialect::Bash => Some(left.value == right.value),
+                "!=" => Some(left.value != right.value),
+                "-eq" => order.map(|order| order.is_eq()),
+                "-ne" => order.map(|order| order.is_ne()),
+                "-lt" => order.map(|order| order.is_lt()),
+                "-le" => order.map(|order| order.is_le()),
+                "-gt" => order.map(|order| order.is_gt()),
+                "-ge" => order.map(|order| order.is_ge()),
+                _ => None,
+            }
+        }
+        _ => None,
+    };
+    shell.decided(truth.map(|truth| truth != negated))
+}
+
+fn source(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let [file, rest @ ..] = after_options(arguments, "") else { return shell.may_fail() };
+    let found = (!file.contains('/')).then(|| shell.search_assigned_path(file)).flatten();
+    let hidden = [shell.hide(POSITIONAL)];
+    if !rest.is_empty() {
+        shell.store(POSITIONAL, Value::list(rest.iter().cloned()));
+    }
+    let language = super::Language::One(shell.scope.dialect);
+    let file = found.map_or_else(|| file.clone(), |path| file.with(path));
+    let mut outcome = shell.run_file(&file, language, rest);
+    for state in outcome.success.iter_mut().chain(&mut outcome.failure).filter(|_| !rest.is_empty()) {
+        super::variables::reveal(state, &hidden);
+    }
+    outcome
+}
+
+fn trap(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    if let [action, signals @ ..] = after_options(arguments, "") {
+        for signal in signals.iter().filter(|_| &**action != "-") {
+            // Another signal can come at any time: now, and when the shell ends, stand for all of them.
+            if !matches!(signal.to_uppercase().as_str(), "EXIT" | "0") {
+                shell.in_child(|shell| drop(shell.eval(action)));
+            }
+            // An earlier action may have fired before this one replaced it, so all are kept.
+            shell.define(Defined::Trap, action, Definition::Text(action.clone()));
+        }
+    }
+    shell.may_fail()
+}
+
+fn exec(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    // What follows is still read: where the program is missing, the shell may go on.
+    shell.run(after_options(arguments, "a"));
+    shell.may_fail()
+}
+
+fn command(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    if !flags.has('v') && !flags.has('V') {
+        return shell.run_inner(flags.operands);
+    }
+    crate::programs::print_locations(shell, flags.operands);
+    shell.may_fail()
+}
+
+fn jobs(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    if flags.has('x') {
+        return shell.run_inner(flags.operands);
+    }
+    shell.print(&Text::new(NUMBER));
+    shell.may_fail()
+}
+
+fn set(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let mut rest = &arguments[1..];
+    if rest.is_empty() {
+        shell.print_variables();
+    }
+    let mut replaces = false;
+    while let [first, tail @ ..] = rest
+        && first.starts_with(['-', '+'])
+    {
+        rest = tail;
+        replaces = &**first == "--";
+        if replaces || &**first == "-" {
+            break;
+        }
+        for letter in first.chars() {
+            let name = match letter {
+                'e' => "errexit",
+                'u' => "nounset",
+                'a' => "allexport",
+                'o' => rest.split_off_first().map_or("", |name| name),
+                'A' => {
+                    let name = rest.split_off_first().map_or("", |name| name);
+                    shell.store(name, Value::list(std::mem::take(&mut rest).iter().filter(|t| &***t != "--").cloned()));
+                    continue;
+                }
+                _ => continue,
+            };
+            shell.set_option(name, first.starts_with('-'));
+        }
+    }
+    if replaces || !rest.is_empty() {
+        let counted = !rest.iter().any(|text| text.contains(ANY) || text.flow.partial);
+        shell.store(
+            POSITIONAL,
+            if counted { Value::list(rest.iter().cloned()) } else { Value::Open(rest.to_vec().into()) },
+        );
+    }
+    shell.succeeds()
+}
+
+fn shift(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let count = arguments.get(1).map_or(Some(1), |count| count.parse::<usize>().ok());
+    let value = shell.value(POSITIONAL);
+    let texts = value.texts();
+    shell.spend(texts.len() / 8);
+    match (value, count) {
+        (Value::Keyed(_), Some(count)) if count > texts.len() => return shell.decided(Some(false)),
+        (Value::Keyed(_), Some(count)) => shell.store(POSITIONAL, Value::list(texts.into_iter().skip(count))),
+        _ => shell.store(POSITIONAL, Value::Open(texts.into())),
+    }
+    shell.may_fail()
+}
+
+fn options(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    if flags.has('s') || flags.has('u') || &*arguments[0] == "setopt" {
+        flags.operands.iter().for_each(|name| shell.set_option(name, !flags.has('u')));
+    }
+    shell.may_fail()
+}
+
+fn emulate(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    shell.state.options.word_split |= arguments.iter().any(|name| matches!(&**name, "sh" | "ksh" | "bash"));
+    match arguments.iter().skip_while(|argument| &***argument != "-c").nth(1) {
+        Some(code) => shell.eval(code),
+        None => shell.may_fail(),
+    }
+}
+
+fn alias(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    for argument in after_options(arguments, "") {
+        if let Some((name, text)) = argument.split_once('=') {
+            // Whether it applies depends on the shell, its options and the line, so both readings count.
+            let possible = vec![Definition::Text(argument.with(text)), Definition::None];
+            shell.state.definitions.insert((Defined::Alias, name.into()), possible.into());
+        }
+    }
+    shell.may_fail()
+}
+
+fn hash(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "p");
+    for operand in flags.operands {
+        let assigned = operand.split_once('=').map(|(name, path)| (name, operand.with(path)));
+        if let Some((name, path)) = flags.value('p').map(|path| (&**operand, path.clone())).or(assigned) {
+            shell.define(Defined::Hashed, name, Definition::Text(path));
+        }
+    }
+    shell.may_fail()
+}
+
+fn compgen(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "oAGWFCXPS");
+    flags.value('W').into_iter().for_each(|words| drop(shell.expand_again(words)));
+    flags.value('C').into_iter().for_each(|command| shell.run_in_shell(command));
+    shell.print(&Text::new(ANY));
+    shell.may_fail()
+}
+
+fn leave_loop(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    // Outside a loop these do nothing.
+    if shell.scope.loops == 0 {
+        return shell.may_fail();
+    }
+    let levels = arguments.get(1).map_or(1, |levels| levels.parse().unwrap_or(usize::MAX));
+    shell.jumps.loops.push((levels, &*arguments[0] == "continue", shell.state.clone()));
+    Outcome::default()
+}
+
+fn leave_function(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let status = arguments.get(1).and_then(|status| status.parse::<u8>().ok());
+    shell.jumps.returned.join(shell.decided(status.map(|status| status == 0)));
+    // Outside a function, bash reports an error and goes on.
+    if shell.scope.returns { Outcome::default() } else { shell.may_fail() }
+}

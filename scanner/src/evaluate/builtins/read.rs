@@ -1,0 +1,103 @@
+//! `read`, `mapfile` and `getopts`: builtins that fill variables from input.
+
+use std::rc::Rc;
+
+use super::super::fields::{Pieces, Quoting};
+use super::super::state::Outcome;
+use super::super::variables::{POSITIONAL, Value};
+use super::super::{Channel, Shell};
+use super::Flags;
+use crate::pattern::unescape;
+use crate::syntax::Dialect;
+use crate::text::{ANY, NAME, Text, is_known};
+
+fn descriptor(flags: &Flags<'_>) -> u32 {
+    flags.value('u').and_then(|number| number.parse().ok()).unwrap_or(0)
+}
+
+fn delimiter(flags: &Flags<'_>) -> char {
+    flags.value('d').map_or('\n', |delimiter| delimiter.chars().next().unwrap_or('\0'))
+}
+
+pub fn read(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, if shell.scope.dialect == Dialect::Zsh { "dtu" } else { "adinNptu" });
+    let input = shell.input_from(descriptor(&flags), true);
+    shell.spend(input.len() / 512);
+    let (line, rest) = input.split_once(delimiter(&flags)).map_or((&*input, None), |(line, rest)| (line, Some(rest)));
+    // An unknown stretch may hold any number of lines, so it is never used up.
+    let endless = line.contains(ANY) || line.contains([NAME, crate::text::NUMBER]) && rest.is_none_or(str::is_empty);
+    let counted = flags.has('n') || flags.has('N') || flags.has('k');
+    let line = match input.with(if flags.has('r') { line.into() } else { unescape(line) }) {
+        line if counted || shell.channel(descriptor(&flags)) == Channel::Terminal => line.with(ANY),
+        line if endless && rest.is_some_and(|rest| !rest.is_empty()) => line.with(ANY),
+        line => line,
+    };
+    if !endless && !counted {
+        let left = Channel::Text(Rc::new(input.with(rest.unwrap_or_default())));
+        shell.state.descriptors.set(descriptor(&flags), left);
+    }
+    let separators = shell.variable("IFS").map_or(" \t\n".into(), |separators| separators.value);
+    let array = flags.value('a').or(flags.operands.first().filter(|_| flags.has('A')));
+    match (array, flags.operands) {
+        (Some(name), _) if line.contains(ANY) => shell.store(name, Value::open(line.with(ANY))),
+        (Some(name), _) => {
+            let mut pieces = Pieces::default();
+            pieces.push(&line, Quoting::Expanded);
+            shell.store(name, Value::list(pieces.split(&separators).into_iter().map(|field| line.with(field.text))));
+        }
+        (None, []) => shell.assign_scalar("REPLY", line),
+        (None, names) => assign_fields(shell, names, &line, &separators),
+    }
+    shell.decided(
+        (!endless && !counted && shell.channel(descriptor(&flags)) != Channel::Terminal).then_some(rest.is_some()),
+    )
+}
+
+/// Gives each name a field, and the last one the rest of the line.
+fn assign_fields(shell: &mut Shell<'_>, names: &[Text], line: &Text, separators: &str) {
+    let is_space = |c: char| separators.contains(c) && c.is_ascii_whitespace();
+    let mut rest = line.trim_matches(is_space);
+    let splittable = is_known(separators) && (names.len() == 1 || !line.contains(ANY));
+    for (index, name) in names.iter().enumerate() {
+        let end = rest.find(|c| separators.contains(c)).filter(|_| index + 1 < names.len());
+        let (field, after) = rest.split_at(end.unwrap_or(rest.len()));
+        shell.assign_by_name(name, if splittable { line.with(field) } else { line.with(ANY) });
+        let after = after.trim_start_matches(is_space);
+        rest = after.strip_prefix(|c| separators.contains(c)).unwrap_or(after).trim_start_matches(is_space);
+    }
+}
+
+pub fn mapfile(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "dnOsuCc");
+    let input = shell.input_from(descriptor(&flags), true);
+    let end = delimiter(&flags);
+    let lines = input
+        .split_inclusive(end)
+        .map(|line| input.with(if flags.has('t') { line.trim_end_matches(end) } else { line }));
+    let lines: Vec<Text> = lines.collect();
+    shell.spend(lines.len());
+    if let Some(callback) = flags.value('C') {
+        let line = Text::covering(&lines);
+        shell.in_child(|shell| drop(shell.eval(&callback.with(format!("{} 0 {}", callback.value, line.quoted())))));
+    }
+    let ordered = is_known(&input) && !input.flow.partial && !['n', 'O', 's'].iter().any(|letter| flags.has(*letter));
+    let value = if ordered { Value::list(lines) } else { Value::Open(lines.into()) };
+    shell.store(flags.operands.first().map_or("MAPFILE", |name| name), value);
+    shell.may_fail()
+}
+
+pub fn getopts(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    if let [_, _, name, given @ ..] = arguments {
+        let words = if given.is_empty() { shell.value(POSITIONAL).texts() } else { given.to_vec() };
+        if words.is_empty() {
+            return shell.decided(Some(false));
+        }
+        // A value is a whole word, or what follows its letter.
+        let attached = words.iter().filter_map(|word| Some(word.with(word.strip_prefix('-')?.get(1..)?)));
+        let values: Vec<Text> = attached.filter(|value| !value.is_empty()).chain(words.iter().cloned()).collect();
+        shell.store("OPTARG", Value::Open(values.into()));
+        shell.assign_by_name(name, Text::new(NAME));
+        shell.state.variables.remove("OPTIND");
+    }
+    shell.may_fail()
+}

@@ -1,0 +1,228 @@
+//! Changes to files: each is recorded as an effect, and remembered for the rest of the command.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::files::{Follow, Kind, Made, Node};
+use crate::effect::{Action, Change, Reach};
+use crate::path;
+use crate::text::{ANY, FRESH, Flow, Text, is_open};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Copying {
+    /// Writes through a link at the destination.
+    Content,
+    /// Replaces a link at the destination, and keeps one at the source.
+    Entry,
+    /// As `Content`, but keeps a link at the source.
+    Tree,
+    Move,
+    HardLink,
+    SymbolicLink,
+}
+
+impl Shell<'_> {
+    /// Records a change to `file`, and returns its resolved path.
+    pub fn change(&mut self, change: Change, file: &Text, follow: Follow, reach: Reach) -> Option<String> {
+        if file.is_empty() {
+            return None;
+        }
+        let path = self.resolve(file, follow);
+        if change != Change::Delete
+            && follow == Follow::All
+            && let Ok(Made::HardLink(source)) = self.made(&path)
+        {
+            self.effect(Action::Change { change, path: source, reach }, file);
+        }
+        self.effect(Action::Change { change, path: path.clone(), reach }, file);
+        Some(path)
+    }
+
+    /// Opens a file for writing, and returns the channel to it.
+    pub(super) fn open_for_writing(&mut self, file: &Text, append: bool) -> super::Channel {
+        let path = self.resolve(file, Follow::All);
+        if let Some(channel) = self.device(&path) {
+            return channel;
+        }
+        self.change(Change::Write, file, Follow::All, Reach::Entry);
+        if !append || self.kind(&path).is_none() {
+            self.set_content(&path, vec![Text::default()]);
+        }
+        super::Channel::File(path.into())
+    }
+
+    pub fn write(&mut self, file: &Text, content: &Text) {
+        let channel = self.open_for_writing(file, false);
+        self.send_into(&channel, content);
+    }
+
+    pub fn append(&mut self, file: &Text, content: &Text) {
+        let channel = self.open_for_writing(file, true);
+        self.send_into(&channel, content);
+    }
+
+    /// Edits a file in a way that is not followed.
+    pub fn rewrite(&mut self, file: &Text, added: &Flow) {
+        let mut flow = self.read(file, false).flow;
+        flow.add(added);
+        self.write(file, &Text::unknown(flow));
+    }
+
+    pub(super) fn set_content(&mut self, path: &str, possible: Vec<Text>) {
+        let path = match self.made(path) {
+            Ok(Made::HardLink(source)) => source,
+            _ => path.into(),
+        };
+        // Writing to a directory fails, and it must not hide what is in there.
+        if self.kind(&path) != Some(Kind::Directory) {
+            self.put(&path, Made::File(possible));
+        }
+    }
+
+    pub fn write_archive(&mut self, file: &Text, members: Vec<String>, flow: Flow) {
+        self.write(file, &Text::unknown(flow.clone()));
+        let path = self.resolve(file, Follow::All);
+        if self.kind(&path) == Some(Kind::File) {
+            self.put(&path, Made::Archive(members, flow));
+        }
+    }
+
+    /// The members of an archive that this command made.
+    pub fn members(&mut self, archive: &str) -> Option<Vec<String>> {
+        let path = self.resolve(archive, Follow::All);
+        if let Ok(Made::Archive(members, _)) = self.made(&path) { Some(members) } else { None }
+    }
+
+    pub fn delete(&mut self, file: &Text, reach: Reach) {
+        // A deletion can fail, so what was there stays in view, as no longer sure.
+        if let Some(path) = self.change(Change::Delete, file, Follow::Parents, reach)
+            && self.kind(&path).is_some()
+        {
+            let made = self.made(&path).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()));
+            self.state.files.insert(path.into(), Rc::new(Node { made, sure: false }));
+        }
+    }
+
+    /// Makes a directory and its parents.
+    pub fn make_directory(&mut self, directory: &Text) {
+        let full = self.resolve(directory, Follow::All);
+        let mut path = full.as_str();
+        while path.len() > 1 && (self.kind(path).is_none() || !self.is_sure(path)) && self.spend(1) {
+            let action = Action::Change { change: Change::MakeDirectory, path: path.into(), reach: Reach::Entry };
+            self.effect(action, directory);
+            if self.kind(path) == Some(Kind::Directory) {
+                let made = self.made(path).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()));
+                self.put(path, made);
+            } else {
+                self.put(path, Made::Directory);
+            }
+            path = &path[..path.rfind('/').unwrap_or(0)];
+        }
+    }
+
+    /// A name that no file has.
+    pub fn fresh_name(&self) -> String {
+        // In a loop it depends only on the place in the text, so that the loop reaches a fixed point.
+        format!("{FRESH}{}", if self.scope.repeats { self.scope.span.start } else { self.trace.commands.len() })
+    }
+
+    /// Copies, moves or links `source` to exactly `target`.
+    pub fn copy(&mut self, source: &Text, target: &Text, copying: Copying) {
+        if source.is_empty() || target.is_empty() {
+            return;
+        }
+        if copying == Copying::SymbolicLink {
+            return self.replace_entry(target, Made::Link(source.value.clone()), Reach::Tree);
+        }
+        let from = self.resolve(source, if copying == Copying::Content { Follow::All } else { Follow::Parents });
+        let kind = self.kind(&from);
+        let made = match (self.made(&from), copying) {
+            (Ok(link @ Made::Link(_)), _) => link,
+            (_, Copying::HardLink) if kind != Some(Kind::Link) => Made::HardLink(from.clone()),
+            (Ok(made), _) => made,
+            (Err(on_disk), _) => Made::Copy(on_disk.unwrap_or_default()),
+        };
+        if copying == Copying::Move {
+            self.delete(source, Reach::Tree);
+        }
+        let through = matches!(copying, Copying::Content | Copying::Tree);
+        match kind {
+            Some(Kind::Directory) if copying != Copying::Content => self.copy_tree(&from, source, target, made),
+            Some(Kind::Link) => self.replace_entry(target, made, Reach::Tree),
+            // What is not there yet may be a directory by then.
+            None if copying != Copying::Content && !self.is_directory(target) && !from.starts_with("/dev/") => {
+                self.replace_entry(target, made, Reach::Tree);
+            }
+            _ if through => {
+                let content = self.read(source, false);
+                self.write(target, &content);
+                let path = self.resolve(target, Follow::All);
+                if self.kind(&path) == Some(Kind::File) && !from.starts_with("/dev/fd") {
+                    let made = if let Made::HardLink(source) = made { Made::Copy(source) } else { made };
+                    self.put(&path, made);
+                } else if self.kind(&path) == Some(Kind::File) {
+                    let content = self.read(source, true);
+                    self.set_content(&path, vec![content]);
+                }
+            }
+            _ => self.replace_entry(target, made, Reach::Entry),
+        }
+    }
+
+    fn replace_entry(&mut self, target: &Text, made: Made, reach: Reach) {
+        let Some(path) = self.change(Change::Write, target, Follow::Parents, reach) else { return };
+        // Without force an existing entry stays, so neither may be lost from view.
+        let existing = self.kind(&path).filter(|_| self.is_sure(&path));
+        let made = match (existing, &made) {
+            (Some(Kind::Directory), _) => return,
+            (Some(Kind::Link), Made::Link(new)) if self.leads_to_guarded(&path) => {
+                Made::Link(crate::text::covering(&[new, &ANY.to_string()]))
+            }
+            _ => made,
+        };
+        self.put(&path, made);
+    }
+
+    fn leads_to_guarded(&mut self, link: &str) -> bool {
+        let target = self.resolve(link, Follow::All);
+        self.around.sensitive.landmarks().iter().any(|landmark| path::below(landmark, &target).is_some())
+    }
+
+    /// A tree lands on `target`, merging with what is there.
+    fn copy_tree(&mut self, from: &str, source: &Text, target: &Text, made: Made) {
+        let to = self.resolve(target, Follow::All);
+        self.effect(Action::Read(from.into()), source);
+        let merges = self.kind(&to) == Some(Kind::Directory);
+        let mut landing = Vec::new();
+        let complete = self.walk(from, Follow::Parents, |shell, relative, real, kind| {
+            if merges && kind != Kind::Directory || shell.around.sensitive.is_protected(&path::join(&to, relative)) {
+                landing.push((relative.to_owned(), real.to_owned(), kind));
+            }
+            true
+        });
+        for landmark in self.around.sensitive.landmarks().iter().filter(|_| !complete) {
+            let relative = path::below(landmark, &to).unwrap_or_default();
+            let real = path::join(from, relative);
+            landing.extend(self.kind(&real).filter(|_| !relative.is_empty()).map(|kind| (relative.into(), real, kind)));
+        }
+        for (relative, real, kind) in landing {
+            let file = target.with(path::join(&to, &relative));
+            if kind == Kind::Directory {
+                self.make_directory(&file);
+            } else if let Some(path) = self.change(Change::Write, &file, Follow::All, Reach::Entry) {
+                let copy = self.made(&real).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()));
+                self.put(&path, if matches!(made, Made::HardLink(_)) { Made::HardLink(real) } else { copy });
+            }
+        }
+        if !merges {
+            self.change(Change::MakeDirectory, target, Follow::All, Reach::Entry);
+            if is_open(&to) {
+                self.change(Change::Write, target, Follow::All, Reach::Tree);
+            }
+            self.put(&to, made);
+            for (relative, node) in self.made_under(from) {
+                self.state.files.insert(path::join(&to, &relative).into(), node);
+            }
+        }
+    }
+}

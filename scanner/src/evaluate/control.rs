@@ -1,0 +1,407 @@
+//! Lists, pipelines, branches and loops.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::state::{Defined, Definition, Outcome, Precision, State, join_into};
+use super::streams::Channel;
+use super::variables::{Attribute, POSITIONAL, Value};
+use crate::effect::{Action, Cause};
+use crate::limits::with_stack;
+use crate::pattern;
+use crate::programs;
+use crate::syntax::Dialect;
+use crate::syntax::tree::{Argument, CaseArm, Command, Comparison, ListOperator, Script, TestOperand, Word};
+use crate::text::{Text, is_known};
+
+/// States that left their place by `break`, `continue`, `return` or `exit`.
+#[derive(Default)]
+pub struct Jumps {
+    /// With the number of loops still to leave, and whether the last is resumed.
+    pub loops: Vec<(usize, bool, State)>,
+    pub returned: Outcome,
+    pub exited: Option<State>,
+}
+
+impl Jumps {
+    /// Sets aside the jumps so far that stay within this shell.
+    pub fn take_local(&mut self) -> Self {
+        Self { loops: std::mem::take(&mut self.loops), returned: std::mem::take(&mut self.returned), exited: None }
+    }
+
+    pub fn local_states(&mut self) -> impl Iterator<Item = &mut State> {
+        self.loops
+            .iter_mut()
+            .map(|jump| &mut jump.2)
+            .chain(&mut self.returned.success)
+            .chain(&mut self.returned.failure)
+    }
+
+    pub fn rejoin(&mut self, earlier: Self) {
+        self.loops.extend(earlier.loops);
+        self.returned.join(earlier.returned);
+    }
+}
+
+impl Shell<'_> {
+    pub(super) fn succeeds(&self) -> Outcome {
+        Outcome { success: Some(self.state.clone()), failure: None }
+    }
+
+    pub(super) fn may_fail(&self) -> Outcome {
+        Outcome::undecided(Some(self.state.clone()))
+    }
+
+    pub(super) fn decided(&self, truth: Option<bool>) -> Outcome {
+        let state = |reached: bool| reached.then(|| self.state.clone());
+        Outcome { success: state(truth != Some(false)), failure: state(truth != Some(true)) }
+    }
+
+    /// Runs `work` from `state`, if that is reached at all.
+    pub(super) fn from(&mut self, state: Option<State>, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let Some(state) = state else { return Outcome::default() };
+        self.state = state;
+        work(self)
+    }
+
+    /// Makes the current state the one after `outcome`, whatever its status.
+    pub(super) fn settle(&mut self, outcome: Outcome) {
+        match outcome.merged() {
+            Some(state) => self.state = state,
+            None => self.state.options.errexit = false,
+        }
+    }
+
+    pub(super) fn run_to_end(&mut self, script: &[Command]) {
+        let outcome = self.script(script);
+        self.settle(outcome);
+    }
+
+    pub(super) fn script(&mut self, script: &[Command]) -> Outcome {
+        let Some((first, rest)) = script.split_first() else { return self.succeeds() };
+        let mut outcome = self.command(first);
+        for command in rest {
+            outcome = self.from(outcome.merged(), |shell| shell.command(command));
+        }
+        outcome
+    }
+
+    pub(super) fn command(&mut self, command: &Command) -> Outcome {
+        if !self.spend(1) {
+            return Outcome::default();
+        }
+        self.scope.nesting += 1;
+        // Asking how much stack is left costs a system call or two, which a shallow command is spared.
+        let outcome = match self.scope.nesting {
+            ..6 => self.compound(command),
+            _ => with_stack(192 << 10, || self.compound(command)),
+        };
+        self.scope.nesting -= 1;
+        outcome
+    }
+
+    fn compound(&mut self, command: &Command) -> Outcome {
+        match command {
+            Command::Simple(simple) => self.each_choice(|shell| shell.simple(simple)),
+            Command::List { first, rest } => {
+                let mut outcome = self.tested(|shell| shell.command(first));
+                for (index, (operator, command)) in rest.iter().enumerate() {
+                    let reached = match operator {
+                        ListOperator::And => outcome.success.take(),
+                        ListOperator::Or => outcome.failure.take(),
+                    };
+                    outcome.join(self.from(reached, |shell| match index + 1 == rest.len() {
+                        true => shell.command(command),
+                        false => shell.tested(|shell| shell.command(command)),
+                    }));
+                }
+                outcome
+            }
+            Command::Pipeline(stages) => self.forked(|shell| shell.pipeline(stages)),
+            Command::Not(command) => {
+                let Outcome { success, failure } = self.tested(|shell| shell.command(command));
+                Outcome { success: failure, failure: success }
+            }
+            Command::Background(command) => self.forked(|shell| shell.subshell(std::slice::from_ref(command))),
+            Command::Subshell(script) => self.subshell(script),
+            Command::Group(script) => self.script(script),
+            Command::If { branches, otherwise } => {
+                let (mut outcome, mut untaken) = (Outcome::default(), Some(self.state.clone()));
+                for (condition, body) in branches {
+                    let tested = self.from(untaken, |shell| shell.tested(|shell| shell.script(condition)));
+                    outcome.join(self.from(tested.success, |shell| shell.script(body)));
+                    untaken = tested.failure;
+                }
+                outcome.join(self.from(untaken, |shell| shell.script(otherwise)));
+                outcome
+            }
+            Command::Loop { condition, body } => {
+                self.repeat(|shell| shell.tested(|shell| shell.script(condition)), body)
+            }
+            Command::For { names, words, body } => {
+                self.each_choice(|shell| shell.for_each(names, words.as_deref(), body))
+            }
+            Command::Case { subject, arms } => self.each_choice(|shell| shell.case(subject, arms)),
+            Command::Function { names, body } => self.each_choice(|shell| {
+                let (site, standing) = (shell.scope.site, shell.scope.standing);
+                for name in names {
+                    let name = shell.expand_one(name);
+                    shell.define(Defined::Function, &name, Definition::Function { body: body.clone(), site, standing });
+                }
+                shell.succeeds()
+            }),
+            Command::Arithmetic(word) => self.each_choice(|shell| {
+                let expression = shell.expand_one(word);
+                shell.arithmetic(&expression);
+                shell.may_fail()
+            }),
+            Command::Test { operands, comparison } => self.each_choice(|shell| shell.test(operands, *comparison)),
+            Command::Redirected { command, redirects } => {
+                self.each_choice(|shell| shell.redirected(redirects, false, |shell| shell.command(command)))
+            }
+            Command::Unread { span, why } => {
+                let about = Text { span: self.located(*span), ..Text::default() };
+                self.effect(Action::Unknown(Cause::Unread(why.clone())), &about);
+                self.may_fail()
+            }
+        }
+    }
+
+    pub(super) fn define(&mut self, kind: Defined, name: &str, definition: Definition) {
+        self.state.definitions.insert((kind, name.into()), Rc::new(vec![definition]));
+    }
+
+    fn tested(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.scoped(|shell| {
+            shell.scope.tested = true;
+            work(shell)
+        })
+    }
+
+    fn forked(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.scoped(|shell| {
+            shell.scope.forks += 1;
+            work(shell)
+        })
+    }
+
+    fn subshell(&mut self, script: &[Command]) -> Outcome {
+        self.in_child(|shell| shell.run_to_end(script));
+        self.may_fail()
+    }
+
+    fn pipeline(&mut self, stages: &[Command]) -> Outcome {
+        let (before, last_output) = (self.state.descriptors.clone(), self.channel(1));
+        let ends_in_view = !self.output_matters() && self.state.definitions.is_empty();
+        let viewers = stages.iter().rev().take_while(|stage| ends_in_view && only_filters(stage)).count();
+        let mut pipes = Vec::new();
+        for (index, stage) in stages.iter().enumerate() {
+            let is_last = index + 1 == stages.len();
+            let output = if is_last {
+                last_output.clone()
+            } else {
+                pipes.push(self.pipe_holding(Text::default()));
+                Channel::Pipe { path: pipes[index].clone(), exact: index + 1 < stages.len() - viewers }
+            };
+            self.state.descriptors.set(1, output.clone());
+            let in_this_shell =
+                matches!(self.scope.dialect, Dialect::Zsh | Dialect::Ksh) || self.state.options.lastpipe;
+            if is_last && in_this_shell {
+                // mksh still forks here, so the variables may be as before.
+                let unchanged = self.may_fail();
+                let mut outcome = self.command(stage);
+                if self.scope.dialect != Dialect::Zsh || outcome.success.is_none() {
+                    outcome.join(unchanged);
+                }
+                self.settle(outcome);
+            } else {
+                self.in_child(|shell| shell.run_to_end(std::slice::from_ref(stage)));
+            }
+            self.state.descriptors.set(0, output);
+        }
+        pipes.iter().for_each(|pipe| drop(self.state.files.remove(pipe)));
+        self.state.descriptors = before;
+        self.may_fail()
+    }
+
+    /// Runs a loop's body once. Returns the state for the next round, and adds those that leave to `left`.
+    fn iterate(&mut self, start: Option<State>, body: &Script, left: &mut Option<State>) -> Option<State> {
+        let outer = std::mem::take(&mut self.jumps.loops);
+        let mut next = self.scoped(|shell| {
+            (shell.scope.loops, shell.scope.repeats) = (shell.scope.loops + 1, true);
+            shell.from(start, |shell| shell.script(body)).merged()
+        });
+        for (levels, resumes, state) in std::mem::replace(&mut self.jumps.loops, outer) {
+            if levels > 1 {
+                // There may be fewer loops than that to leave.
+                self.jumps.loops.push((levels - 1, resumes, state.clone()));
+            }
+            join_into(if resumes { &mut next } else { left }, Some(state));
+        }
+        next
+    }
+
+    fn repeat(&mut self, mut condition: impl FnMut(&mut Self) -> Outcome, body: &Script) -> Outcome {
+        let (mut left, mut state) = (None, self.state.clone());
+        let mut precisions = [Precision::Values, Precision::Values, Precision::Shape, Precision::Shape]
+            .into_iter()
+            .chain([Precision::Unknown; 3]);
+        loop {
+            let tested = self.from(Some(state.clone()), &mut condition);
+            let certain = tested.failure.is_none();
+            join_into(&mut left, tested.failure);
+            let Some(mut next) = self.iterate(tested.success, body, &mut left) else { break };
+            if certain && !self.is_hurried() && consumes(&state, &next) {
+                state = next;
+                continue;
+            }
+            let Some(precision) = precisions.next() else { break };
+            next.last_argument = state.last_argument.clone();
+            next.files = without_new_pipes(next.files, &state);
+            let before = state.clone();
+            state.join(&next, precision);
+            if state == before {
+                break;
+            }
+        }
+        // A loop that seems endless may still be left, by a signal or by an error.
+        Outcome::undecided(left.or(Some(state)))
+    }
+
+    fn for_each(&mut self, names: &[String], words: Option<&[Word]>, body: &Script) -> Outcome {
+        let items: Vec<Text> = match words {
+            Some(words) => words.iter().flat_map(|word| self.expand(word)).collect(),
+            None => self.value(POSITIONAL).texts(),
+        };
+        let bind = |shell: &mut Self, round: &[Text]| {
+            for (name, item) in names.iter().zip(round) {
+                match shell.attribute(name) {
+                    Attribute::Reference => shell.update(name, |v| v.possible = vec![Value::scalar(item.clone())]),
+                    _ => shell.assign_by_name(&Text::new(name), item.clone()),
+                }
+            }
+        };
+        let (mut left, mut next) = (None, Some(self.state.clone()));
+        let width = names.len().max(1);
+        for (index, round) in items.chunks(width).enumerate() {
+            let Some(state) = next.take() else { break };
+            self.state = state;
+            let hurried = self.is_hurried();
+            if hurried || !is_known(&round[0]) && !round[0].contains(crate::text::FRESH) {
+                // One item stands for any number of rounds.
+                let item = Text::covering(if hurried { &items[index * width..] } else { round });
+                let condition = |shell: &mut Self| {
+                    bind(shell, &vec![item.clone(); width]);
+                    shell.may_fail()
+                };
+                next = self.repeat(condition, body).merged();
+                if hurried {
+                    break;
+                }
+                continue;
+            }
+            let skipped = round[0].flow.partial.then(|| self.state.clone());
+            bind(self, round);
+            next = self.iterate(Some(self.state.clone()), body, &mut left);
+            if next.is_none() {
+                next = skipped;
+            }
+        }
+        join_into(&mut left, next);
+        Outcome::undecided(left)
+    }
+
+    fn case(&mut self, subject: &Word, arms: &[CaseArm]) -> Outcome {
+        let subject = self.expand_one(subject);
+        let (mut outcome, mut unmatched, mut falling) = (Outcome::default(), Some(self.state.clone()), None);
+        for CaseArm { patterns, body, continues } in arms {
+            let mut entered = falling.take();
+            if let Some(state) = unmatched.take() {
+                self.state = state;
+                let results: Vec<_> = patterns.iter().map(|pattern| self.matched(&subject, pattern)).collect();
+                if results.iter().any(|result| *result != Some(false)) {
+                    join_into(&mut entered, Some(self.state.clone()));
+                }
+                unmatched = (!results.contains(&Some(true))).then(|| self.state.clone());
+            }
+            let after = self.from(entered, |shell| shell.script(body));
+            if *continues {
+                falling = after.merged();
+                join_into(&mut unmatched, falling.clone());
+            } else {
+                outcome.join(after);
+            }
+        }
+        join_into(&mut outcome.success, unmatched);
+        outcome
+    }
+
+    /// Whether `subject` matches, where that can be told.
+    fn matched(&mut self, subject: &Text, pattern: &Word) -> Option<bool> {
+        let pattern = self.pattern(&pattern.parts);
+        // Groups differ between shells, and letter case depends on an option.
+        let plain = is_known(subject) && is_known(&pattern) && !pattern.contains(['(', '<']) && !subject.flow.partial;
+        let exact = || pattern::matches(&pattern, subject);
+        let loose = || pattern::matches(&pattern.to_lowercase(), &subject.to_lowercase());
+        let affordable = self.spend(pattern.len() * subject.len() / 4096);
+        (pattern == "*").then_some(true).or_else(|| (plain && affordable && exact() == loose()).then(exact))
+    }
+
+    fn test(&mut self, operands: &[TestOperand], comparison: Option<Comparison>) -> Outcome {
+        let truth = match (comparison, operands) {
+            (Some(kind @ (Comparison::Empty | Comparison::NotEmpty)), [TestOperand::Text(word)]) => {
+                super::builtins::is_empty(&self.expand_one(word))
+                    .map(|empty| empty == matches!(kind, Comparison::Empty))
+            }
+            (Some(kind), [TestOperand::Text(subject), TestOperand::Text(pattern)]) => {
+                let subject = self.expand_one(subject);
+                self.matched(&subject, pattern).map(|matched| matched == matches!(kind, Comparison::Matches))
+            }
+            _ => {
+                for operand in operands {
+                    let (TestOperand::Text(word) | TestOperand::Arithmetic(word)) = operand;
+                    let text = self.expand_one(word);
+                    if matches!(operand, TestOperand::Arithmetic(_)) {
+                        self.arithmetic(&text);
+                    }
+                }
+                None
+            }
+        };
+        self.decided(truth)
+    }
+}
+
+/// Whether a pipeline stage only filters text for someone to look at.
+fn only_filters(stage: &Command) -> bool {
+    let Command::Simple(simple) = stage else { return false };
+    let Some(Argument::Word(name)) = simple.arguments.first() else { return false };
+    simple.redirects.is_empty() && name.bare().is_some_and(programs::only_filters)
+}
+
+/// Whether a round of a loop used up known input or arguments, so that the loop ends by itself.
+fn consumes(before: &State, after: &State) -> bool {
+    let arguments = |state: &State| match state.variables.get(POSITIONAL).map(|variable| &variable.possible[..]) {
+        Some([Value::Keyed(all)]) => all.len(),
+        _ => usize::MAX,
+    };
+    let shorter = |number| match (before.descriptors.get(number), after.descriptors.get(number)) {
+        (Channel::Text(before), Channel::Text(after)) => after.len() < before.len(),
+        (_, after) => matches!(after, Channel::Text(_)),
+    };
+    arguments(after) < arguments(before) || (0..16).any(shorter)
+}
+
+/// Pipes get new names in each round, which would keep a loop from ever reaching a fixed point.
+fn without_new_pipes(
+    mut files: imbl::OrdMap<Rc<str>, Rc<super::files::Node>>,
+    earlier: &State,
+) -> imbl::OrdMap<Rc<str>, Rc<super::files::Node>> {
+    let prefix: Rc<str> = super::files::PIPES.into();
+    let pipes =
+        files.range(prefix.clone()..).map(|(path, _)| path.clone()).take_while(|path| path.starts_with(&*prefix));
+    for pipe in pipes.filter(|pipe| !earlier.files.contains_key(pipe)).collect::<Vec<_>>() {
+        files.remove(&pipe);
+    }
+    files
+}

@@ -1,0 +1,293 @@
+//! Simple commands: expands their words, and finds the alias, function, builtin or program that they name.
+
+use std::rc::Rc;
+
+use super::assign::{Expanded, Right};
+use super::files::{Follow, Kind, Made};
+use super::state::{Defined, Definition, Outcome};
+use super::variables::{Export, POSITIONAL, Value, reveal};
+use super::{Shell, builtins};
+use crate::effect::{Action, Cause, Form, Hazard, Invocation, Nature, Standing};
+use crate::path;
+use crate::programs;
+use crate::syntax::Dialect;
+use crate::syntax::tree::{Argument, Command, Simple, Span};
+use crate::text::{ANY, NAME, Text, is_open};
+
+/// A function that is running this many times over is not entered again.
+const MOST_RECURSION: usize = 3;
+const SYSTEM_DIRECTORIES: &[&str] = &["/bin", "/sbin", "/usr", "/opt/homebrew", "/nix"];
+
+impl Shell<'_> {
+    pub(super) fn simple(&mut self, simple: &Simple) -> Outcome {
+        self.scope.span = self.located(simple.span);
+        let (mut arguments, mut declared) = (Vec::with_capacity(simple.arguments.len()), Vec::new());
+        for argument in &simple.arguments {
+            match argument {
+                Argument::Word(word) => self.expand_into(word, &mut arguments),
+                Argument::Assignment(assignment) => declared.push(self.expand_assignment(assignment)),
+            }
+        }
+        if arguments.is_empty() {
+            for assignment in &simple.assignments {
+                let expanded = self.expand_assignment(assignment);
+                self.assign(expanded);
+            }
+            return self.redirected(&simple.redirects, false, |shell| {
+                // zsh shows a file that is redirected into no command.
+                if shell.scope.dialect == Dialect::Zsh && simple.assignments.is_empty() {
+                    let input = shell.input(true);
+                    shell.print(&input);
+                }
+                shell.may_fail()
+            });
+        }
+        let mut hidden = Vec::new();
+        for assignment in &simple.assignments {
+            let expanded = self.expand_assignment(assignment);
+            hidden.push(self.hide(&expanded.name));
+            self.assign(expanded);
+            self.update(&assignment.name, |variable| variable.export = Export::Yes);
+        }
+        self.record(&arguments);
+        let lasting = matches!(&arguments[..], [only] if &**only == "exec");
+        let aliased = matches!(simple.arguments.first(), Some(Argument::Word(word)) if word.bare().is_some());
+        let mut outcome = self.redirected(&simple.redirects, lasting, |shell| {
+            let alias = aliased.then(|| shell.definition(Defined::Alias, &arguments[0])).flatten();
+            match alias {
+                Some(Definition::Text(alias)) => shell.run_alias(&alias, &arguments),
+                _ => shell.run_named(&arguments, declared),
+            }
+        });
+        // In POSIX shells an assignment before a special builtin stays.
+        let stays =
+            self.scope.dialect != Dialect::Bash && matches!(&*arguments[0], ":" | "." | "eval" | "export" | "set");
+        let last = Rc::new(arguments.pop().unwrap_or_default());
+        for state in outcome.success.iter_mut().chain(&mut outcome.failure) {
+            reveal(state, if stays { &[] } else { &hidden });
+            state.last_argument = last.clone();
+        }
+        outcome
+    }
+
+    /// Adds a command to the trace, and makes it the current one.
+    fn record(&mut self, arguments: &[Text]) {
+        let shown = |text: &Text| if text.flow.exposes().is_some() { ANY.into() } else { text.value.clone() };
+        self.spend(arguments.iter().map(|text| 8 + text.len()).sum::<usize>() / 128);
+        self.trace.commands.push(Invocation {
+            arguments: arguments.iter().map(shown).collect(),
+            span: self.scope.span,
+            parent: self.scope.command,
+            nature: Nature::Understood,
+            standing: self.scope.standing,
+        });
+        self.scope.command = Some(self.trace.commands.len() - 1);
+    }
+
+    pub fn set_nature(&mut self, nature: Nature) {
+        if let Some(command) = self.scope.command {
+            self.trace.commands[command].nature = nature;
+        }
+    }
+
+    pub(super) fn definition(&mut self, kind: Defined, name: &str) -> Option<Definition> {
+        if self.state.definitions.is_empty() {
+            return None;
+        }
+        let possible = self.state.definitions.get(&(kind, name.into()))?.clone();
+        let index = self.choose(possible.len()).or_else(|| {
+            self.note(Action::Unknown(Cause::Program));
+            None
+        })?;
+        Some(possible[index].clone())
+    }
+
+    fn run_alias(&mut self, alias: &Text, arguments: &[Text]) -> Outcome {
+        let key = (Defined::Alias, Rc::from(&*arguments[0]));
+        let mut text = alias.clone();
+        for (index, argument) in arguments[1..].iter().enumerate() {
+            // After an alias that ends in a blank, the next word may be one too.
+            let bare = index == 0 && alias.ends_with(' ') && crate::syntax::tree::is_name(argument);
+            text.push(&argument.with(format!(" {}", if bare { argument.value.clone() } else { argument.quoted() })));
+        }
+        text.span = self.scope.span;
+        // An alias is not expanded inside itself.
+        let definition = self.state.definitions.remove(&key);
+        let mut outcome = self.eval(&text);
+        for state in outcome.success.iter_mut().chain(&mut outcome.failure) {
+            state.definitions.extend(definition.clone().map(|definition| (key.clone(), definition)));
+        }
+        outcome
+    }
+
+    fn run_named(&mut self, arguments: &[Text], declared: Vec<Expanded>) -> Outcome {
+        if let Some(Definition::Function { body, site, standing }) = self.definition(Defined::Function, &arguments[0]) {
+            return self.call(&body, site, standing, arguments);
+        }
+        if !declared.is_empty() {
+            return builtins::declare(self, arguments, declared);
+        }
+        self.run_builtin_or_program(arguments)
+    }
+
+    pub(super) fn run_builtin_or_program(&mut self, arguments: &[Text]) -> Outcome {
+        if let Some((name, builtin)) = builtins::find(&arguments[0]) {
+            self.scope.form = Form::Program(name);
+            return builtin(self, arguments);
+        }
+        self.run_program(arguments);
+        self.may_fail()
+    }
+
+    /// Runs a builtin or program on behalf of `command`, `builtin` or `exec`.
+    pub(super) fn run_inner(&mut self, arguments: &[Text]) -> Outcome {
+        if arguments.is_empty() {
+            return self.may_fail();
+        }
+        self.set_nature(Nature::Wrapper);
+        let outcome = self.deeper(|shell| {
+            shell.record(arguments);
+            Some(shell.run_builtin_or_program(arguments))
+        });
+        outcome.unwrap_or_default()
+    }
+
+    /// Runs a command as a wrapper does: in a process of its own, with no functions or aliases.
+    pub fn run(&mut self, arguments: &[Text]) {
+        self.in_child(|shell| {
+            let outcome = shell.each_choice(|shell| shell.run_inner(arguments));
+            shell.settle(outcome);
+        });
+    }
+
+    /// Finds out what `work` would do if it ran, without letting that change anything.
+    pub fn guess(&mut self, work: impl FnOnce(&mut Self)) {
+        if self.scope.standing == Standing::Guessed {
+            return;
+        }
+        let before = self.state.clone();
+        self.scoped(|shell| {
+            shell.scope.standing = Standing::Guessed;
+            work(shell);
+        });
+        self.state = before;
+    }
+
+    fn call(&mut self, body: &Command, site: Option<Span>, standing: Standing, arguments: &[Text]) -> Outcome {
+        let name = &arguments[0].value;
+        let running: Vec<usize> = self.calls.iter().filter(|(own, _)| own == name).map(|(_, forks)| *forks).collect();
+        if running.len() >= MOST_RECURSION {
+            // Each level forks twice over or in the background, and nothing tells the levels apart.
+            if arguments.len() == 1 && running.windows(2).all(|pair| pair[0] < pair[1]) {
+                self.hazard(Hazard::ForkBomb, name.clone());
+            }
+            if running.len() > MOST_RECURSION || arguments.len() == 1 {
+                return self.may_fail();
+            }
+        }
+        let blurred: Vec<Text>;
+        let mut arguments = &arguments[1..];
+        if running.len() == MOST_RECURSION {
+            // This last level stands for all deeper ones, so changing arguments become unknown.
+            let previous = self.value(POSITIONAL).texts();
+            let blur = |text: &Text| if previous.contains(text) { text.clone() } else { blur(text) };
+            blurred = arguments.iter().map(blur).collect();
+            arguments = &blurred;
+        }
+        self.calls.push((name.clone(), self.scope.forks));
+        let positional = self.hide(POSITIONAL);
+        self.locals.push(vec![positional]);
+        self.store(POSITIONAL, Value::list(arguments.iter().cloned()));
+        let outcome = self.returning(|shell| {
+            shell.scope.site = site;
+            shell.scope.standing = shell.scope.standing.max(standing);
+            shell.command(body)
+        });
+        self.calls.pop();
+        let (mut outcome, hidden) = (outcome, self.locals.pop().unwrap_or_default());
+        outcome.success.iter_mut().chain(&mut outcome.failure).for_each(|state| reveal(state, &hidden));
+        outcome
+    }
+
+    /// Runs a function's body or a sourced file, which `return` leaves.
+    pub(super) fn returning(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let outer = std::mem::take(&mut self.jumps.returned);
+        let outcome = self.deeper(|shell| {
+            (shell.scope.returns, shell.scope.loops) = (true, 0);
+            Some(work(shell))
+        });
+        let mut outcome = outcome.unwrap_or_default();
+        outcome.join(std::mem::replace(&mut self.jumps.returned, outer));
+        outcome
+    }
+
+    fn run_program(&mut self, arguments: &[Text]) {
+        let mut program = arguments[0].clone();
+        if let Some(Definition::Text(hashed)) = self.definition(Defined::Hashed, &program) {
+            program = hashed;
+        }
+        if !program.contains('/')
+            && let Some(found) = self.search_assigned_path(&program)
+        {
+            program.value = found;
+        }
+        let name = path::base_name(&program);
+        if name.contains(ANY) || name.starts_with(NAME) {
+            self.unknown_code(&program, Cause::Program);
+            return programs::run_unknown(self, arguments);
+        }
+        let mut known = programs::find(name);
+        if program.contains('/') && !is_open(&program) {
+            let real = self.resolve(&program, Follow::All);
+            let original = match self.made(&real) {
+                Err(Some(source)) | Ok(Made::HardLink(source)) => source,
+                _ => real.clone(),
+            };
+            let installed = SYSTEM_DIRECTORIES.iter().any(|directory| path::below(&original, directory).is_some());
+            if installed || known.is_none() {
+                known = known.or_else(|| programs::find(path::base_name(&original)).filter(|_| installed));
+            }
+            if !installed && self.run_executable(&program, arguments) && known.is_none() {
+                return;
+            }
+            if known.is_none()
+                && installed
+                && let Some((_, builtin)) = builtins::find(name)
+            {
+                return self.in_child(|shell| {
+                    let outcome = builtin(shell, arguments);
+                    shell.settle(outcome);
+                });
+            }
+        }
+        match known {
+            Some(row) => self.in_child(|shell| programs::run(shell, row, arguments)),
+            None => match self.definition(Defined::Function, "command_not_found_handle") {
+                Some(Definition::Function { body, site, standing }) => {
+                    let handled = [&[Text::new("command_not_found_handle")], arguments].concat();
+                    self.in_child(|shell| drop(shell.call(&body, site, standing, &handled)));
+                    programs::run_unknown(self, arguments);
+                }
+                _ => programs::run_unknown(self, arguments),
+            },
+        }
+    }
+
+    /// Looks a name up in a `PATH` that the command itself set.
+    pub(super) fn search_assigned_path(&mut self, name: &str) -> Option<String> {
+        let directories = self.assigned("PATH")?;
+        let mut candidates = directories
+            .split(':')
+            .take(64)
+            .map(|directory| path::join(if directory.is_empty() { "." } else { directory }, name));
+        candidates.find(|candidate| self.kind_of(candidate, Follow::All) == Some(Kind::File))
+    }
+
+    pub(super) fn assign_scalar(&mut self, name: &str, text: Text) {
+        self.assign(Expanded { name: name.into(), subscript: None, append: false, value: Right::Scalar(text) });
+    }
+}
+
+fn blur(text: &Text) -> Text {
+    text.with(if text.parse::<i64>().is_ok() { crate::text::NUMBER } else { ANY })
+}

@@ -1,0 +1,173 @@
+//! Word expansion, in the shell's order: braces, tilde, parameters and substitutions, splitting, globs.
+
+use super::fields::{Pieces, Quoting};
+use super::{Shell, braces};
+use crate::effect::{Action, Cause};
+use crate::limits::Limit;
+use crate::syntax::tree::{Part, Substitution, Word, is_name};
+use crate::syntax::{self, Dialect, SyntaxError};
+use crate::text::{ANY, NUMBER, Text};
+
+impl Shell<'_> {
+    /// The fields of a command's word.
+    pub(super) fn expand(&mut self, word: &Word) -> Vec<Text> {
+        let mut fields = Vec::new();
+        self.expand_into(word, &mut fields);
+        fields
+    }
+
+    pub(super) fn expand_into(&mut self, word: &Word, fields: &mut Vec<Text>) {
+        let first = fields.len();
+        match &word.parts[..] {
+            [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(', '=']) => fields.push(Text::new(text)),
+            [Part::Quoted(text)] => fields.push(Text::new(text)),
+            parts if self.scope.dialect != Dialect::Posix && braces::has_braces(parts) => match braces::expand(parts) {
+                Ok(words) => words.iter().for_each(|parts| self.fields(parts, fields)),
+                Err(limit) => self.halt(limit),
+            },
+            parts => self.fields(parts, fields),
+        }
+        self.spend((fields.len() - first) / 4);
+        for field in &mut fields[first..] {
+            field.span = self.located(word.span);
+            field.flow.add(&self.scope.flow);
+        }
+    }
+
+    fn fields(&mut self, parts: &[Part], fields: &mut Vec<Text>) {
+        let pieces = self.pieces(parts);
+        let separators = pieces.splits().then(|| self.variable("IFS")).flatten();
+        let separators = separators.as_ref().map_or(" \t\n", |text| text);
+        if separators.contains(ANY) {
+            return fields.push(Text::unknown(pieces.flow));
+        }
+        for field in pieces.split(separators) {
+            let text = Text::flowing(field.text, pieces.flow.clone());
+            if field.globs { self.glob(&field.pattern, text, fields) } else { fields.push(text) }
+        }
+    }
+
+    /// A word that is neither split nor globbed, as in an assignment.
+    pub(super) fn expand_one(&mut self, word: &Word) -> Text {
+        let mut text = self.joined(&word.parts);
+        text.span = self.located(word.span);
+        text.flow.add(&self.scope.flow);
+        text
+    }
+
+    pub(super) fn joined(&mut self, parts: &[Part]) -> Text {
+        let pieces = self.pieces(parts);
+        Text::flowing(pieces.joined().text, pieces.flow)
+    }
+
+    pub(super) fn pattern(&mut self, parts: &[Part]) -> String {
+        self.pieces(parts).joined().pattern
+    }
+
+    fn pieces(&mut self, parts: &[Part]) -> Pieces {
+        let mut pieces = Pieces::default();
+        self.push_word(parts, Quoting::Literal, &mut pieces);
+        if pieces.size() > 2 * Limit::Size.value() {
+            self.halt(Limit::Size);
+        }
+        if self.spend(pieces.size() / 256) { pieces } else { Pieces::default() }
+    }
+
+    /// Adds a word or an operator's operand. `bare` says how its unquoted text is treated.
+    pub(super) fn push_word(&mut self, parts: &[Part], bare: Quoting, pieces: &mut Pieces) {
+        let mut rest = parts;
+        if let [Part::Bare(first), others @ ..] = parts {
+            rest = others;
+            self.push_with_tilde(first, others.is_empty(), bare, pieces);
+        }
+        rest.iter().for_each(|part| self.push_part(part, bare, pieces));
+    }
+
+    fn push_with_tilde(&mut self, text: &str, is_whole: bool, bare: Quoting, pieces: &mut Pieces) {
+        if self.scope.dialect == Dialect::Zsh
+            && let Some(program) = text.strip_prefix('=').filter(|program| is_name(program))
+        {
+            return pieces.push_str(&format!("/usr/bin/{program}"), Quoting::Quoted);
+        }
+        // bash also expands the tilde in a word that looks like an assignment, such as dd's `of=~/f`.
+        let assigned = text.split_once("=~").filter(|(name, _)| is_name(name)).map(|(name, _)| name.len() + 1);
+        let (head, tail) = text.split_at(assigned.unwrap_or(0));
+        let (prefix, rest) = tail.split_at(tail.find('/').unwrap_or(tail.len()));
+        let user = prefix.strip_prefix('~').filter(|_| is_whole || !rest.is_empty());
+        match user.and_then(|user| self.home_of(user)) {
+            Some(home) => {
+                pieces.push_str(head, bare);
+                pieces.push(&home, Quoting::Quoted);
+                pieces.push_str(rest, bare);
+            }
+            None => pieces.push_str(text, bare),
+        }
+    }
+
+    fn home_of(&mut self, user: &str) -> Option<Text> {
+        let own = self.around.environment.get("HOME").map(Text::new);
+        match user {
+            "" => self.variable("HOME").or(own).or(Some(Text::new(ANY))),
+            "+" | "0" | "+0" => self.variable("PWD"),
+            "-" => self.variable("OLDPWD"),
+            _ if user.trim_start_matches(['+', '-']).parse::<u32>().is_ok() => Some(Text::new(ANY)),
+            _ if own.as_ref().is_some_and(|home| crate::path::base_name(home) == user) => own,
+            _ if self.around.environment.get("USER").is_some_and(|name| name == user) => own,
+            "root" => Some(Text::new("/root")),
+            _ => is_name(user).then(|| Text::new(format!("/home/{user}"))),
+        }
+    }
+
+    fn push_part(&mut self, part: &Part, bare: Quoting, pieces: &mut Pieces) {
+        let expanded = if bare == Quoting::Quoted { bare } else { Quoting::Expanded };
+        match part {
+            Part::Bare(text) => pieces.push_str(text, bare),
+            Part::Quoted(text) => pieces.push_str(text, Quoting::Quoted),
+            Part::DoubleQuoted(parts) => {
+                // `"$@"` with nothing in it is no field at all.
+                if !matches!(&parts[..], [Part::Parameter(parameter)] if super::parameter::is_each_element(parameter)) {
+                    pieces.push_str("", Quoting::Quoted);
+                }
+                parts.iter().for_each(|part| self.push_part(part, Quoting::Quoted, pieces));
+            }
+            Part::Parameter(parameter) => self.push_parameter(parameter, expanded, pieces),
+            Part::Substitution(script, kind @ (Substitution::Output | Substitution::OutputInPlace)) => {
+                let mut output = self.output_of(script, *kind == Substitution::OutputInPlace);
+                output.value.truncate(output.trim_end_matches('\n').len());
+                if output.flow.partial && expanded == Quoting::Quoted && output.contains('\n') {
+                    output = self.choose_text(&output.lines().map(|line| output.with(line)).collect::<Vec<_>>());
+                }
+                pieces.push(&output, expanded);
+            }
+            Part::Substitution(script, Substitution::ReadFrom) => {
+                let output = self.output_of(script, false);
+                pieces.push_str(&self.pipe_holding(output), Quoting::Quoted);
+            }
+            Part::Substitution(script, Substitution::WriteTo) => {
+                pieces.push_str(&self.pipe_into(script), Quoting::Quoted);
+            }
+            Part::Arithmetic(parts) => {
+                let expression = self.joined(parts);
+                let value = self.arithmetic(&expression).map_or(NUMBER.into(), |value| value.to_string());
+                pieces.push_str(&value, expanded);
+            }
+            Part::Opaque(parts) => pieces.push(&Text::unknown(self.joined(parts).flow), expanded),
+        }
+    }
+
+    /// Expands text that is already the result of an expansion, as prompts and subscripts are.
+    pub(super) fn expand_again(&mut self, text: &Text) -> Text {
+        let expanded = self.deeper(|shell| {
+            shell.enter_text(text);
+            match syntax::parse_expansions(text) {
+                Ok(parts) => return Some(shell.joined(&[Part::DoubleQuoted(parts)])),
+                Err(SyntaxError::Limit(limit)) => shell.halt(limit),
+                Err(SyntaxError::Invalid { message, .. }) => shell.note(Action::Unknown(Cause::Unread(message))),
+            }
+            None
+        });
+        let mut expanded = expanded.unwrap_or_else(|| Text::new(ANY));
+        expanded.flow.add(&text.flow);
+        expanded
+    }
+}

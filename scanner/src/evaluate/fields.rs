@@ -1,0 +1,110 @@
+//! Collects the pieces of a word, and splits them into fields.
+
+use crate::pattern;
+use crate::text::{Flow, Text};
+
+/// How a piece of a word is treated.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoting {
+    Quoted,
+    /// Unquoted in the source: it globs, but does not split.
+    Literal,
+    /// The result of an unquoted expansion: it splits and globs.
+    Expanded,
+}
+
+#[derive(Default)]
+pub struct Pieces {
+    /// `None` stands between the elements of `$@` or an array.
+    pieces: Vec<Option<(String, Quoting)>>,
+    pub flow: Flow,
+}
+
+#[derive(Default)]
+pub struct Field {
+    pub text: String,
+    /// The same text with its quoted characters escaped.
+    pub pattern: String,
+    pub globs: bool,
+    started: bool,
+}
+
+impl Field {
+    fn push(&mut self, text: &str, quoting: Quoting) {
+        self.text.push_str(text);
+        self.started |= quoting == Quoting::Quoted || !text.is_empty();
+        if quoting == Quoting::Quoted {
+            pattern::escape_into(&mut self.pattern, text);
+        } else {
+            self.pattern.push_str(text);
+            self.globs |= pattern::is_pattern(text);
+        }
+    }
+}
+
+impl Pieces {
+    pub fn push_str(&mut self, text: &str, quoting: Quoting) {
+        self.pieces.push(Some((text.into(), quoting)));
+    }
+
+    pub fn push(&mut self, text: &Text, quoting: Quoting) {
+        self.flow.add(&text.flow);
+        self.push_str(text, quoting);
+    }
+
+    pub fn push_all(&mut self, texts: &[Text], quoting: Quoting) {
+        for (index, text) in texts.iter().enumerate() {
+            if index > 0 {
+                self.pieces.push(None);
+            }
+            self.push(text, quoting);
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.pieces.iter().flatten().map(|(text, _)| text.len() + 1).sum()
+    }
+
+    pub fn splits(&self) -> bool {
+        self.pieces.iter().flatten().any(|(_, quoting)| *quoting == Quoting::Expanded)
+    }
+
+    /// All of it as one field, as in an assignment.
+    pub fn joined(&self) -> Field {
+        let mut field = Field::default();
+        for piece in &self.pieces {
+            let (text, quoting) = piece.as_ref().map_or((" ", Quoting::Quoted), |(text, quoting)| (text, *quoting));
+            field.push(text, quoting);
+        }
+        field
+    }
+
+    pub fn split(&self, separators: &str) -> Vec<Field> {
+        let (mut fields, mut field) = (Vec::new(), Field::default());
+        // White space and one other separator next to it end a single field.
+        let mut after_space = false;
+        for piece in &self.pieces {
+            match piece {
+                Some((text, Quoting::Expanded)) => {
+                    for character in text.chars() {
+                        if !separators.contains(character) {
+                            field.push(character.encode_utf8(&mut [0; 4]), Quoting::Expanded);
+                            continue;
+                        }
+                        let space = matches!(character, ' ' | '\t' | '\n');
+                        let started = field.started;
+                        if started || !(space || after_space) {
+                            fields.push(std::mem::take(&mut field));
+                        }
+                        after_space = space && (started || after_space);
+                    }
+                }
+                Some((text, quoting)) => field.push(text, *quoting),
+                None if field.started => fields.push(std::mem::take(&mut field)),
+                None => {}
+            }
+        }
+        fields.extend(field.started.then_some(field));
+        fields
+    }
+}

@@ -1,0 +1,134 @@
+//! Pathname expansion, against the disk and against the names that the policy guards.
+
+use super::Shell;
+use super::files::{Follow, Kind};
+use crate::path;
+use crate::pattern::{self, Pattern};
+use crate::syntax::Dialect;
+use crate::text::{ANY, NAME, Text, is_open};
+
+/// A glob that looks at more entries than this becomes a shape.
+const MOST_ENTRIES: usize = 20_000;
+
+impl Shell<'_> {
+    /// Adds the matches of `pattern` to `fields`, or `word` itself if there are none.
+    pub fn glob(&mut self, pattern: &str, word: Text, fields: &mut Vec<Text>) {
+        let zsh_pattern = (self.scope.dialect == Dialect::Zsh).then(|| self.zsh_glob(pattern, &word));
+        let pattern = zsh_pattern.as_ref().map_or(pattern, |(pattern, _)| pattern);
+        let qualified = zsh_pattern.as_ref().is_some_and(|(_, qualified)| *qualified);
+        if !qualified && Pattern::new(pattern).is_literal() {
+            return fields.push(word);
+        }
+        let dotted = self.state.options.dotglob || qualified;
+        let Some(matches) = (!is_open(pattern)).then(|| self.matches(pattern, dotted)).flatten() else {
+            return fields.push(word.with(shape_of(pattern)));
+        };
+        if !matches.is_empty() {
+            return fields.extend(matches.into_iter().map(|path| word.with(path)));
+        }
+        // A guarded file may be there by the time the command runs.
+        let mut directory = String::new();
+        pattern::escape_into(&mut directory, &self.resolve(".", Follow::All));
+        let absolute =
+            path::tidy(&if pattern.starts_with('/') { pattern.into() } else { path::join(&directory, pattern) });
+        let components: Vec<&str> = absolute.split('/').collect();
+        let named = |landmark: &&String| {
+            landmark.split('/').count() == components.len()
+                && landmark.split('/').zip(&components).all(|(name, own)| name_matches(own, name))
+        };
+        let mut doubtful = word.clone();
+        doubtful.flow.partial = true;
+        if !matches!(components.last(), Some(&"*" | &".*")) {
+            fields.extend(self.around.sensitive.landmarks().iter().filter(named).map(|name| doubtful.with(name)));
+        }
+        if !self.state.options.nullglob || self.choose(2) == Some(1) {
+            fields.push(word);
+        }
+    }
+
+    /// The paths that match, or nothing if there is too much to look through.
+    fn matches(&mut self, pattern: &str, dotted: bool) -> Option<Vec<String>> {
+        let mut paths = vec![if pattern.starts_with('/') { "/".to_owned() } else { String::new() }];
+        let mut budget = if self.is_hurried() { 200 } else { MOST_ENTRIES };
+        let deep = self.state.options.globstar || self.scope.dialect == Dialect::Zsh;
+        let nocase = self.state.options.nocaseglob;
+        for component in pattern.split('/').filter(|component| !component.is_empty()) {
+            let compiled = Pattern::new(&if nocase { component.to_lowercase() } else { component.into() });
+            if compiled.is_literal() {
+                paths.iter_mut().for_each(|path| *path = path::join(path, &pattern::unescape(component)));
+                continue;
+            }
+            let recursive = deep && component == "**";
+            let mut pending = std::mem::take(&mut paths);
+            if recursive {
+                paths.clone_from(&pending);
+            }
+            while let Some(directory) = pending.pop() {
+                let real = self.resolve(&path::join(&directory, "."), Follow::All);
+                let names = self.list(&real, budget + 1);
+                budget = budget.checked_sub(names.len()).filter(|_| !is_open(&real))?;
+                for name in names.iter().filter(|name| dotted || !hides(component, name)) {
+                    if compiled.matches(&if nocase { name.to_lowercase() } else { name.clone() }) {
+                        paths.push(path::join(&directory, name));
+                    }
+                    if recursive && self.kind(&path::join(&real, name)) == Some(Kind::Directory) {
+                        pending.push(path::join(&directory, name));
+                    }
+                }
+            }
+        }
+        paths.retain(|path| match pattern.ends_with('/') {
+            true => self.is_directory(path),
+            false => self.exists(path),
+        });
+        if pattern.ends_with('/') {
+            paths.iter_mut().for_each(|path| path.push('/'));
+        }
+        paths.sort_unstable();
+        Some(paths)
+    }
+
+    /// Respells zsh's groups as extglob's and drops its qualifiers, running the code in them.
+    fn zsh_glob(&mut self, pattern: &str, word: &Text) -> (String, bool) {
+        let open = pattern.rmatch_indices('(').map(|(at, _)| at).find(|at| !pattern[..*at].ends_with('\\'));
+        let qualifiers = open.filter(|at| pattern.ends_with(')') && !pattern[*at..].replace("\\|", "").contains('|'));
+        if let Some(at) = qualifiers {
+            let list = pattern::unescape(&pattern[at + 1..pattern.len() - 1]);
+            let code = list.split_once('e').and_then(|(_, rest)| Some(rest.split_at(rest.chars().next()?.len_utf8())));
+            if let Some((opener, code)) = code.filter(|(opener, _)| !opener.starts_with(char::is_alphanumeric)) {
+                let closer = "{}[]()<>".split_once(opener).and_then(|(_, rest)| rest.get(..1)).unwrap_or(opener);
+                self.run_in_shell(&word.with(code.rsplit_once(closer).map_or(code, |(code, _)| code)));
+            }
+        }
+        let body = &pattern[..qualifiers.unwrap_or(pattern.len())];
+        (body.replace('(', "@(").replace("\\@(", "\\("), qualifiers.is_some())
+    }
+}
+
+fn hides(pattern: &str, name: &str) -> bool {
+    name.starts_with('.')
+        && !pattern.trim_start_matches('\\').starts_with('.')
+        && !pattern.contains("(.")
+        && !pattern.contains("|.")
+}
+
+fn name_matches(pattern: &str, name: &str) -> bool {
+    pattern == name || (pattern::is_pattern(pattern) && !hides(pattern, name) && pattern::matches(pattern, name))
+}
+
+/// A shape that covers all matches.
+pub fn shape_of(pattern: &str) -> String {
+    let shaped = pattern.split('/').map(|component| {
+        let is_special = |c| "*?[]()+@!".contains(c);
+        match (component.find(is_special), component.rfind(is_special)) {
+            _ if component == "**" => ANY.into(),
+            (Some(first), Some(last)) if !Pattern::new(component).is_literal() => pattern::unescape(&format!(
+                "{}{NAME}{}",
+                component[..first].trim_end_matches('\\'),
+                &component[last + 1..]
+            )),
+            _ => pattern::unescape(component),
+        }
+    });
+    shaped.collect::<Vec<_>>().join("/").replace(&format!("{ANY}/{NAME}"), &ANY.to_string())
+}

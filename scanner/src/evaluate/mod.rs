@@ -1,0 +1,193 @@
+//! An abstract interpreter: it follows a command as a shell would, and executes nothing.
+//!
+//! Branches join, so a variable, the working directory or a file may have several possible values. A simple
+//! command is run once for each combination of those that it looks at (see [`Shell::each_choice`]). Everything
+//! below that works with one value at a time.
+
+mod arithmetic;
+mod assign;
+mod braces;
+mod builtins;
+mod changes;
+mod choice;
+mod control;
+mod dispatch;
+mod expand;
+mod fields;
+mod files;
+mod glob;
+mod nested;
+mod parameter;
+mod state;
+mod streams;
+mod variables;
+
+use std::collections::{BTreeMap, HashMap};
+
+pub use builtins::names as builtin_names;
+pub use changes::Copying;
+pub use files::{Follow, Kind};
+pub use glob::shape_of;
+pub use nested::Language;
+pub use streams::Channel;
+
+use crate::disk::{Disk, Entry};
+use crate::effect::{Action, Cause, Effect, Form, Hazard, Standing, Trace};
+use crate::limits::Limit;
+use crate::syntax::Dialect;
+use crate::syntax::tree::Span;
+use crate::text::{Flow, Text};
+use state::State;
+
+/// What the evaluator has to know of the policy's paths.
+pub trait Sensitive {
+    fn is_secret(&self, path: &str) -> bool;
+    fn is_protected(&self, path: &str) -> bool;
+    /// Protected and secret paths that are known by name, whether or not they exist.
+    fn landmarks(&self) -> &[String];
+}
+
+pub struct Surroundings<'a> {
+    pub disk: &'a dyn Disk,
+    pub sensitive: &'a dyn Sensitive,
+    pub environment: &'a BTreeMap<String, String>,
+    pub directory: &'a str,
+}
+
+pub struct Shell<'a> {
+    pub around: Surroundings<'a>,
+    state: State,
+    pub scope: Scope,
+    jumps: control::Jumps,
+    choices: choice::Choices,
+    /// Variables that each running function has made local, with what they hid.
+    locals: Vec<Vec<variables::Hidden>>,
+    /// The functions that are running, and the number of forks at the start of each.
+    calls: Vec<(String, usize)>,
+    trace: Trace,
+    entries: HashMap<String, Option<Entry>>,
+    steps: usize,
+    /// Steps that were added to `steps` to give a script on disk a smaller limit.
+    head_start: usize,
+    halted: Option<Limit>,
+    pipes: usize,
+}
+
+/// What holds for the code being evaluated, and ends with it.
+#[derive(Clone)]
+pub struct Scope {
+    dialect: Dialect,
+    /// In nested text, the word of the outermost command that holds it.
+    site: Option<Span>,
+    /// What flowed into the nested text.
+    flow: Flow,
+    standing: Standing,
+    command: Option<usize>,
+    span: Span,
+    pub form: Form,
+    pub doubtful: bool,
+    /// A failure here does not end a shell under `set -e`.
+    tested: bool,
+    depth: usize,
+    nesting: usize,
+    forks: usize,
+    /// The loops around this code in the same function.
+    loops: usize,
+    /// Some loop, however far out, may run this code again.
+    repeats: bool,
+    /// Whether `return` has a function or sourced file to leave.
+    returns: bool,
+}
+
+pub fn evaluate(around: Surroundings<'_>, command: &str, language: Language) -> Trace {
+    trace_of(around, |shell| shell.in_child(|shell| shell.run_outermost(command, language)))
+}
+
+/// The effects of `work` on a fresh shell.
+pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> Trace {
+    let mut shell = Shell {
+        state: State::new(around.directory),
+        around,
+        scope: Scope {
+            dialect: Dialect::Bash,
+            site: None,
+            flow: Flow::default(),
+            standing: Standing::Stated,
+            command: None,
+            span: Span::default(),
+            form: Form::Syntax,
+            doubtful: false,
+            tested: false,
+            depth: 0,
+            nesting: 0,
+            forks: 0,
+            loops: 0,
+            repeats: false,
+            returns: false,
+        },
+        jumps: control::Jumps::default(),
+        choices: choice::Choices::default(),
+        locals: Vec::new(),
+        calls: Vec::new(),
+        trace: Trace::default(),
+        entries: HashMap::new(),
+        steps: 0,
+        head_start: 0,
+        halted: None,
+        pipes: 0,
+    };
+    work(&mut shell);
+    if let Some(limit) = shell.halted {
+        shell.note(Action::Unknown(Cause::Limit(limit)));
+    }
+    shell.trace
+}
+
+impl Shell<'_> {
+    /// Records an effect of the word `about`.
+    pub fn effect(&mut self, action: Action, about: &Text) {
+        let Scope { form, command, standing, .. } = self.scope;
+        let span = if about.span == Span::default() { self.scope.span } else { about.span };
+        let word = if self.scope.site.is_some() { about.value.clone() } else { String::new() };
+        let doubtful = self.scope.doubtful || about.flow.partial;
+        self.trace.effects.push(Effect { action, form, span, word, command, standing, doubtful });
+    }
+
+    /// Records an effect of the whole current command.
+    pub fn note(&mut self, action: Action) {
+        self.effect(action, &Text::default());
+    }
+
+    pub fn hazard(&mut self, hazard: Hazard, detail: impl Into<String>) {
+        self.note(Action::Hazard(hazard, detail.into()));
+    }
+
+    /// Counts work against the step limit. Returns whether evaluation may go on.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        self.steps += steps;
+        if self.steps > Limit::Steps.value() {
+            self.halt(Limit::Steps);
+        }
+        self.halted.is_none()
+    }
+
+    /// Whether so much work is spent that precision should give way.
+    pub fn is_hurried(&self) -> bool {
+        self.steps - self.head_start > Limit::Steps.value() / 4
+    }
+
+    pub fn halt(&mut self, limit: Limit) {
+        self.halted.get_or_insert(limit);
+    }
+
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.clone();
+        let result = work(self);
+        self.scope = outer;
+        result
+    }
+
+    fn located(&self, span: Span) -> Span {
+        self.scope.site.unwrap_or(span)
+    }
+}

@@ -1,0 +1,310 @@
+//! Code inside code: child processes, nested shells, `eval`, and scripts in files.
+
+use super::state::{Defined, Definition, Options, Outcome};
+use super::variables::{POSITIONAL, Value, reveal};
+use super::{Shell, Standing};
+use crate::effect::{Action, Cause, Form, Hazard, Nature};
+use crate::limits::{Limit, with_stack};
+use crate::path;
+use crate::programs;
+use crate::syntax::{self, Dialect, Reading, SyntaxError};
+use crate::text::{ANY, Flow, Remote, Text, is_known};
+
+/// The steps that one script on disk may take. Past them it is an unknown program, as an oversized one is.
+const STEPS_ON_DISK: usize = 60_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    One(Dialect),
+    /// `sh` may be bash or a POSIX shell, so it gets both readings.
+    Sh,
+}
+
+impl Shell<'_> {
+    /// Runs `work` one level further down, unless that passes the depth limit.
+    pub fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.scope.depth >= Limit::Depth.value() {
+            self.halt(Limit::Depth);
+        }
+        if !self.spend(1) {
+            return None;
+        }
+        self.scoped(|shell| {
+            shell.scope.depth += 1;
+            with_stack(192 << 10, || work(shell))
+        })
+    }
+
+    /// Runs `work` in a process of its own: only what it does to files and pipes outlasts it.
+    pub fn in_child(&mut self, work: impl FnOnce(&mut Self)) {
+        let parent = self.state.clone();
+        let (jumps, locals) = (std::mem::take(&mut self.jumps), self.locals.last().map(Vec::len));
+        self.take_traps();
+        self.scoped(|shell| {
+            shell.scope.loops = 0;
+            work(shell);
+            shell.run_traps();
+        });
+        self.jumps = jumps;
+        if let Some((frame, length)) = self.locals.last_mut().zip(locals) {
+            frame.truncate(length);
+        }
+        self.state = super::State { files: std::mem::take(&mut self.state.files), ..parent };
+    }
+
+    fn take_traps(&mut self) -> Vec<Definition> {
+        let traps = self.state.definitions.keys().rev().take_while(|(kind, _)| *kind == Defined::Trap);
+        let keys: Vec<_> = traps.cloned().collect();
+        keys.iter().filter_map(|key| self.state.definitions.remove(key)).flat_map(|actions| actions.to_vec()).collect()
+    }
+
+    /// Gathers every way in which this process can end, and runs its traps from there.
+    fn run_traps(&mut self) {
+        let mut ended = std::mem::take(&mut self.jumps);
+        for state in ended.exited.take().iter().chain(ended.local_states().map(|state| &*state)) {
+            self.state.join(state, super::state::Precision::Values);
+        }
+        for trap in self.take_traps() {
+            if let Definition::Text(action) = trap {
+                let outcome = self.eval(&action);
+                self.settle(outcome);
+            }
+        }
+    }
+
+    pub(super) fn run_outermost(&mut self, command: &str, language: Language) {
+        let outcome = self.read_and_run(command, language);
+        self.settle(outcome);
+    }
+
+    fn read_and_run(&mut self, text: &str, language: Language) -> Outcome {
+        let dialects = match &language {
+            Language::One(dialect) => std::slice::from_ref(dialect),
+            Language::Sh => &[Dialect::Bash, Dialect::Posix],
+        };
+        if !self.spend(text.len() / 16 * usize::from(self.scope.depth > 0)) {
+            return Outcome::default();
+        }
+        let mut readings: Vec<_> = dialects.iter().map(|&dialect| (dialect, syntax::parse(text, dialect))).collect();
+        let limit = readings.iter().find(|(_, reading)| matches!(reading.error, Some(SyntaxError::Limit(_))));
+        let all_failed = readings.iter().all(|(_, reading)| reading.error.is_some());
+        if let Some(error) = limit.or(readings.first().filter(|_| all_failed)).and_then(|(_, r)| r.error.clone()) {
+            self.syntax_error(error, text);
+        }
+        if dialects.contains(&Dialect::Posix) && text.contains("$'") {
+            // dash has no `$'…'`: to it that is a dollar sign and a plain quote.
+            readings.push((Dialect::Posix, syntax::parse(&text.replace("$'", "%'"), Dialect::Posix)));
+        }
+        let (start, mut outcome) = (self.state.clone(), Outcome::default());
+        for (dialect, Reading { script, error }) in &readings {
+            if error.is_some() && script.is_empty() && !all_failed {
+                continue;
+            }
+            outcome.join(self.from(Some(start.clone()), |shell| {
+                shell.scope.dialect = *dialect;
+                shell.script(script)
+            }));
+        }
+        outcome
+    }
+
+    fn syntax_error(&mut self, error: SyntaxError, text: &str) {
+        match error {
+            SyntaxError::Limit(limit) => self.halt(limit),
+            SyntaxError::Invalid { message, span } => {
+                let cause = if is_known(text) { Cause::ParseFailure(message) } else { Cause::Code };
+                self.effect(Action::Unknown(cause), &Text { span: self.located(span), ..Text::default() });
+            }
+        }
+    }
+
+    /// Makes `text` the source of what is evaluated from here on.
+    pub(super) fn enter_text(&mut self, text: &Text) {
+        let span = if text.span == Default::default() { self.scope.span } else { text.span };
+        self.scope.site = Some(self.scope.site.unwrap_or(span));
+        self.scope.doubtful |= text.flow.partial;
+        self.scope.flow.add(&Flow { partial: false, settings: false, remote: None, ..text.flow.clone() });
+    }
+
+    /// Reports text that is run as code, where it is not known.
+    pub fn unknown_code(&mut self, code: &Text, cause: Cause) {
+        match code.flow.remote {
+            Some(Remote::Socket) => self.hazard(Hazard::RemoteShell, ""),
+            Some(Remote::Download) => self.hazard(Hazard::DownloadedCode, ""),
+            None => self.effect(Action::Unknown(cause), code),
+        }
+    }
+
+    fn run_text(&mut self, text: &Text, language: Language) -> Outcome {
+        if text.flow.settings && text.trim().chars().all(|c| c == ANY) {
+            self.state.options.unread_code = true;
+            return self.may_fail();
+        }
+        if text.trim_start().starts_with(ANY) && text.trim().chars().all(|c| c == ANY) {
+            self.unknown_code(text, Cause::Code);
+            self.forget_variables();
+            return self.may_fail();
+        }
+        if text.flow.remote.is_some() && text.contains(ANY) && !text.contains(char::is_alphabetic) {
+            self.unknown_code(text, Cause::Code);
+        }
+        let outcome = self.deeper(|shell| {
+            shell.enter_text(text);
+            shell.scope.form = Form::Syntax;
+            Some(shell.read_and_run(text, language))
+        });
+        outcome.unwrap_or_default()
+    }
+
+    /// Runs text in the current shell.
+    pub(super) fn eval(&mut self, text: &Text) -> Outcome {
+        self.run_text(text, Language::One(self.scope.dialect))
+    }
+
+    /// Runs text as `system(3)` does.
+    pub fn run_in_shell(&mut self, text: &Text) {
+        self.start_shell(Language::Sh, &[], |shell, language| shell.run_text(text, language));
+    }
+
+    /// Runs the text of `sh -c`. The arguments start with `$0`.
+    pub fn run_shell_text(&mut self, language: Language, text: &Text, arguments: &[Text]) {
+        self.start_shell(language, arguments, |shell, language| shell.run_text(text, language));
+    }
+
+    /// Runs a script that a shell is given by name, which is `arguments[0]`, or on standard input.
+    pub fn run_shell_file(&mut self, language: Language, file: &Text, arguments: &[Text]) {
+        self.start_shell(language, arguments, |shell, language| {
+            shell.run_file(file, language, &arguments[1.min(arguments.len())..])
+        });
+    }
+
+    fn start_shell(&mut self, language: Language, arguments: &[Text], work: impl Fn(&mut Self, Language) -> Outcome) {
+        self.in_child(|shell| {
+            shell.keep_exported();
+            let Options { environment_cleared, unread_code, dotglob, globstar, nocaseglob, .. } = shell.state.options;
+            shell.state.options =
+                Options { environment_cleared, unread_code, dotglob, globstar, nocaseglob, ..Options::default() };
+            // Only exported functions are inherited, so each may or may not be there.
+            for (key, possible) in shell.state.definitions.clone() {
+                let inherited = key.0 == Defined::Function && shell.spend(1);
+                let possible = super::state::union(if inherited { &possible } else { &[] }, &[Definition::None]);
+                shell.state.definitions.insert(key, possible.into());
+            }
+            (shell.scope.tested, shell.scope.returns) = (false, false);
+            if let [zero, rest @ ..] = arguments {
+                shell.store("0", Value::scalar(zero.clone()));
+                shell.store(POSITIONAL, Value::list(rest.iter().cloned()));
+            }
+            let outer_locals = std::mem::take(&mut shell.locals);
+            let outcome = shell.each_choice(|shell| {
+                if let Some(startup) = shell.assigned("BASH_ENV").filter(|file| !file.is_empty()) {
+                    shell.unset("BASH_ENV");
+                    let startup = shell.expand_again(&startup);
+                    let outcome = shell.run_file(&startup, language, &[]);
+                    shell.settle(outcome);
+                }
+                work(shell, language)
+            });
+            shell.locals = outer_locals;
+            shell.settle(outcome);
+        });
+    }
+
+    /// Turns on a shell option by any of its names, for `set -o`, `shopt` and `bash -O`.
+    pub fn set_option(&mut self, name: &str, on: bool) {
+        let options = &mut self.state.options;
+        let option = match name.to_lowercase().replace('_', "").as_str() {
+            "errexit" => &mut options.errexit,
+            "nounset" => &mut options.nounset,
+            "allexport" => &mut options.allexport,
+            "dotglob" | "globdots" => &mut options.dotglob,
+            "nullglob" => &mut options.nullglob,
+            "nocaseglob" => &mut options.nocaseglob,
+            "globstar" => &mut options.globstar,
+            "lastpipe" => &mut options.lastpipe,
+            "shwordsplit" | "globsubst" => &mut options.word_split,
+            _ => return,
+        };
+        *option = on;
+    }
+
+    /// Reads a file as code. Returns its text and how far its findings count.
+    pub fn read_code(&mut self, file: &Text) -> (Text, Standing) {
+        let mut code = self.read(file, true);
+        let real = self.resolve(file, super::Follow::All);
+        let made_here = real.starts_with("/dev/") || self.made(&real).is_ok();
+        if !real.starts_with("/dev/") {
+            code.span = file.span;
+        }
+        // Running a file does not make its text the output of every command in it.
+        code.flow.file = None;
+        code.flow.credential = code.flow.secret.take().or(code.flow.credential.take());
+        (code, if made_here { Standing::Stated } else { Standing::OnDisk })
+    }
+
+    /// Runs `work` on code of the given standing.
+    pub fn with_standing<T: Default>(&mut self, standing: Standing, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outermost =
+            standing == Standing::OnDisk && self.scope.standing == Standing::Stated && self.halted.is_none();
+        let spent = self.steps;
+        let head_start = Limit::Steps.value().saturating_sub(STEPS_ON_DISK).max(spent);
+        if outermost {
+            self.steps = head_start;
+            self.head_start = head_start - spent;
+        }
+        let result = self.scoped(|shell| {
+            shell.scope.standing = shell.scope.standing.max(standing);
+            work(shell)
+        });
+        if !outermost {
+            return Some(result);
+        }
+        self.steps -= std::mem::take(&mut self.head_start);
+        let abandoned = self.halted.take().is_some();
+        self.spend(0);
+        (!abandoned).then_some(result)
+    }
+
+    /// Runs a file in the current shell.
+    pub(super) fn run_file(&mut self, file: &Text, language: Language, handed: &[Text]) -> Outcome {
+        let (code, standing) = self.read_code(file);
+        if code.flow.credential.is_some() && code.starts_with(ANY) {
+            self.state.options.unread_code = true;
+            return self.may_fail();
+        }
+        let unreadable = standing == Standing::OnDisk && (code.contains([ANY, '\0']) && !crate::text::is_open(file));
+        let before = self.state.clone();
+        let hidden = [self.hide("BASH_SOURCE")];
+        self.store("BASH_SOURCE", Value::scalar(file.clone()));
+        let standing = if crate::text::is_open(path::base_name(file)) { Standing::Stated } else { standing };
+        let outcome = (!unreadable)
+            .then(|| self.with_standing(standing, |shell| shell.returning(|shell| shell.run_text(&code, language))));
+        let Some(mut outcome) = outcome.flatten() else {
+            self.state = before;
+            self.state.options.unread_code = true;
+            programs::run_unknown(self, &[std::slice::from_ref(file), handed].concat());
+            return self.may_fail();
+        };
+        outcome.success.iter_mut().chain(&mut outcome.failure).for_each(|state| reveal(state, &hidden));
+        outcome
+    }
+
+    /// Runs a file by its `#!` line. Returns whether it was a script that could be read.
+    pub(super) fn run_executable(&mut self, file: &Text, arguments: &[Text]) -> bool {
+        let real = self.resolve(file, super::Follow::All);
+        let content = self.content(&real, true);
+        if content.starts_with(ANY) && content.flow.remote.is_some() {
+            self.unknown_code(&content, Cause::Code);
+        }
+        if content.starts_with(ANY) || content.contains('\0') {
+            return false;
+        }
+        let line = content.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or("sh");
+        let mut command: Vec<Text> = line.split_whitespace().map(|word| file.with(word)).collect();
+        command.push(file.clone());
+        command.extend_from_slice(&arguments[1..]);
+        self.run(&command);
+        self.set_nature(Nature::Understood);
+        true
+    }
+}

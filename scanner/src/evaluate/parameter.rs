@@ -1,0 +1,300 @@
+//! Parameter expansion and its operators.
+
+use super::Shell;
+use super::assign::split_subscript;
+use super::fields::{Pieces, Quoting};
+use super::files::Follow;
+use super::variables::{POSITIONAL, Value};
+use crate::path;
+use crate::pattern::Pattern;
+use crate::syntax::Dialect;
+use crate::syntax::escapes::{self, Escapes};
+use crate::syntax::tree::{Occurrence, Operation, Parameter, Part, Side, SwitchAction};
+use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Text, is_known, is_open};
+
+/// Pattern operators are quadratic, so a longer value becomes unknown.
+const MOST_MATCHED: usize = 2048;
+
+/// What a parameter names, before its operator.
+struct Selection {
+    texts: Vec<Text>,
+    spread: Spread,
+    /// The number and order of the texts is known.
+    counted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spread {
+    One,
+    /// `@`: a field each.
+    Each,
+    /// `*`: one field inside double quotes.
+    Joined,
+}
+
+pub fn is_each_element(parameter: &Parameter) -> bool {
+    parameter.name == "@" || matches!(parameter.index.as_deref(), Some([Part::Quoted(index)]) if index == "@")
+}
+
+impl Shell<'_> {
+    pub(super) fn push_parameter(&mut self, parameter: &Parameter, mut quoting: Quoting, pieces: &mut Pieces) {
+        let Parameter { name, index, indirect, operation } = parameter;
+        let mut target = (name.clone(), index.as_ref().map(|index| self.joined(index)));
+        if *indirect {
+            let named = self.select(&target.0, target.1.as_ref()).texts.pop().unwrap_or_default();
+            if !is_known(&named) {
+                self.push_word(operand(operation), Quoting::Quoted, &mut Pieces::default());
+                return pieces.push(&Text::unknown(named.flow), quoting);
+            }
+            target = split_subscript(&named);
+        }
+        let mut selection = self.select(&target.0, target.1.as_ref());
+        if let Operation::Switch { action, or_empty, word } = operation {
+            if self.switches(&selection, *or_empty, *action) {
+                return self.push_operand(&target.0, *action, word, quoting, pieces);
+            }
+            if *action == SwitchAction::Alternative {
+                return;
+            }
+        } else if selection.texts.is_empty() && selection.spread == Spread::One {
+            // Under `set -u` the command never runs, so it gets a value that does no harm.
+            selection.texts.push(if self.state.options.nounset { Text::new(FRESH) } else { Text::default() });
+        }
+        let texts = self.operate(operation, &target.0, &selection);
+        let unquoted = quoting != Quoting::Quoted;
+        let protected = self.scope.dialect == Dialect::Zsh && !self.state.options.word_split;
+        if matches!(operation, Operation::Unprotected) {
+            quoting = Quoting::Expanded;
+        } else if protected && texts.iter().any(|text| !text.is_empty()) {
+            quoting = Quoting::Quoted;
+        }
+        if selection.spread == Spread::Joined && !unquoted {
+            let separator = self.variable("IFS").map_or(" ".into(), |ifs| ifs.chars().take(1).collect::<String>());
+            return pieces.push(&Text::join(&texts, &separator), quoting);
+        }
+        pieces.push_all(&texts, quoting);
+    }
+
+    fn select(&mut self, name: &str, subscript: Option<&Text>) -> Selection {
+        let one =
+            |text: Option<Text>| Selection { texts: text.into_iter().collect(), spread: Spread::One, counted: true };
+        let (array, spread) = match (name, subscript.map(|subscript| subscript.value.as_str())) {
+            ("@", _) => (POSITIONAL, Spread::Each),
+            ("*", _) => (POSITIONAL, Spread::Joined),
+            (_, Some("@")) => (name, Spread::Each),
+            (_, Some("*")) => (name, Spread::Joined),
+            ("#", _) => {
+                let all = self.select("@", None);
+                return one(Some(count(&all)));
+            }
+            (_, Some(_)) => return one(subscript.and_then(|subscript| self.element(name, subscript))),
+            _ if name.parse::<usize>().is_ok_and(|position| position > 0) => {
+                return one(match self.value(POSITIONAL) {
+                    Value::Keyed(all) => name.parse::<usize>().ok().and_then(|n| all.get(n - 1)).map(|e| e.1.clone()),
+                    open => Some(self.choose_text(&open.texts())),
+                });
+            }
+            _ if self.scope.dialect == Dialect::Zsh && self.value(name).texts().len() > 1 => (name, Spread::Joined),
+            _ => return one(self.variable(name)),
+        };
+        let value = self.value(array);
+        Selection { texts: value.texts(), spread, counted: matches!(value, Value::Keyed(_)) }
+    }
+
+    /// Whether the operator's word is used in place of the value.
+    fn switches(&mut self, selection: &Selection, or_empty: bool, action: SwitchAction) -> bool {
+        let vanishes = |text: &Text| text.chars().all(|c| c == ANY || c == NAME);
+        let missing = match &selection.texts[..] {
+            [] => true,
+            texts if texts.iter().all(|text| text.is_empty()) => or_empty,
+            texts if texts.iter().all(vanishes) => match self.choose(2) {
+                Some(choice) => choice == 1,
+                None => action != SwitchAction::Alternative,
+            },
+            _ => false,
+        };
+        missing != (action == SwitchAction::Alternative)
+    }
+
+    fn push_operand(&mut self, name: &str, action: SwitchAction, word: &[Part], quoting: Quoting, pieces: &mut Pieces) {
+        match action {
+            SwitchAction::Default | SwitchAction::Alternative => self.push_word(word, quoting, pieces),
+            SwitchAction::Assign => {
+                let text = self.joined(word);
+                pieces.push(&text, quoting);
+                self.assign_by_name(&Text::new(name), text);
+            }
+            SwitchAction::Error => {
+                // The shell stops here, so the command gets a value that does no harm.
+                let message = self.joined(word);
+                self.print_to(2, &message);
+                pieces.push(&Text::new(FRESH), quoting);
+            }
+        }
+    }
+
+    fn operate(&mut self, operation: &Operation, name: &str, selection: &Selection) -> Vec<Text> {
+        let each =
+            |change: &dyn Fn(&Text) -> String| selection.texts.iter().map(|text| text.with(change(text))).collect();
+        match operation {
+            Operation::Value | Operation::Unprotected | Operation::Switch { .. } => selection.texts.clone(),
+            Operation::Length => match &selection.texts[..] {
+                [text] if selection.spread == Spread::One && is_known(text) && text.is_ascii() => {
+                    vec![Text::new(text.len().to_string())]
+                }
+                _ if selection.spread == Spread::One => vec![Text::new(NUMBER)],
+                _ => vec![count(selection)],
+            },
+            Operation::Trim { side, longest, pattern } => {
+                let pattern = self.pattern(pattern);
+                self.spend(selection.texts.iter().map(|text| text.len().min(MOST_MATCHED).pow(2) / 4096).sum());
+                each(&|text| trim(text, &pattern, *side, *longest))
+            }
+            Operation::Replace { which, pattern, replacement } => {
+                let (pattern, replacement) = (self.pattern(pattern), self.joined(replacement));
+                self.spend(selection.texts.iter().map(|text| text.len().min(MOST_MATCHED).pow(2) / 4096).sum());
+                let mut texts: Vec<Text> = each(&|text| replace(text, &pattern, &replacement, *which));
+                texts.iter_mut().for_each(|text| text.flow.add(&replacement.flow));
+                texts
+            }
+            Operation::Slice { offset, length } => self.slice(name, selection, offset, length.as_deref()),
+            Operation::ChangeCase { upper, all } => each(&|text| change_case(text, *upper, *all)),
+            Operation::Transform('P') | Operation::Evaluate => {
+                selection.texts.iter().map(|text| self.expand_again(text)).collect()
+            }
+            Operation::Transform(letter) => each(&|text| match letter {
+                'Q' => text.quoted(),
+                'E' => escapes::decode(text, Escapes::AnsiC),
+                'U' | 'u' | 'L' => change_case(text, *letter != 'L', *letter != 'u'),
+                _ => ANY.into(),
+            }),
+            Operation::Modifiers(letters) => {
+                let modified =
+                    |text: &Text| letters.chars().fold(text.clone(), |text, letter| self.modified(&text, letter));
+                selection.texts.iter().map(modified).collect()
+            }
+        }
+    }
+
+    fn modified(&mut self, text: &Text, letter: char) -> Text {
+        let extension = text.rfind('.').filter(|dot| !text[*dot..].contains('/'));
+        text.with(match letter {
+            'a' | 'A' | 'P' => self.resolve(text, Follow::All),
+            _ if is_open(text) => ANY.into(),
+            'h' => path::parent(text).into(),
+            't' => path::base_name(text).into(),
+            'r' => text[..extension.unwrap_or(text.len())].into(),
+            'e' => extension.map_or("", |dot| &text[dot + 1..]).into(),
+            'l' | 'u' => change_case(text, letter == 'u', true),
+            _ => ANY.to_string(),
+        })
+    }
+
+    fn slice(&mut self, name: &str, selection: &Selection, offset: &[Part], length: Option<&[Part]>) -> Vec<Text> {
+        let mut number = |parts| {
+            let expression = self.joined(parts);
+            self.arithmetic(&expression)
+        };
+        let (offset, length) = (number(offset), length.map(&mut number));
+        let bounds = |size: usize| {
+            let (size, offset) = (size as i64, offset?);
+            let start = if offset < 0 { size.saturating_add(offset) } else { offset };
+            let end = match length {
+                None => size,
+                Some(length) if length? < 0 => size.saturating_add(length?),
+                Some(length) => start.saturating_add(length?),
+            };
+            let start = if start < 0 { size } else { start.min(size) };
+            Some(start as usize..end.clamp(start, size) as usize)
+        };
+        if selection.spread != Spread::One {
+            let zero = matches!(name, "@" | "*").then(|| self.variable("0")).flatten();
+            let all: Vec<Text> = zero.into_iter().chain(selection.texts.iter().cloned()).collect();
+            return match bounds(all.len()).filter(|_| selection.counted) {
+                Some(range) => all[range].to_vec(),
+                None => vec![Text::unknown(Flow::of(&all))],
+            };
+        }
+        let cut = |text: &Text| match bounds(text.len()).filter(|_| text.is_ascii()) {
+            Some(range) => text.with(&text[range]),
+            None if text.chars().all(|c| c == NUMBER || c == FRESH) => text.clone(),
+            None => text.with(ANY),
+        };
+        selection.texts.iter().map(cut).collect()
+    }
+}
+
+fn operand(operation: &Operation) -> &[Part] {
+    if let Operation::Switch { word, .. } = operation { word } else { &[] }
+}
+
+fn count(selection: &Selection) -> Text {
+    let exact = selection.counted && !selection.texts.iter().any(|text| text.contains(ANY) || text.flow.partial);
+    Text::new(if exact { selection.texts.len().to_string() } else { NUMBER.into() })
+}
+
+fn change_case(text: &str, upper: bool, all: bool) -> String {
+    let (head, tail) = text.split_at(if all { text.len() } else { text.chars().next().map_or(0, char::len_utf8) });
+    (if upper { head.to_uppercase() } else { head.to_lowercase() }) + tail
+}
+
+/// What is left when an operator works on text that is not known.
+fn unknown_part_of(text: &str) -> String {
+    if text.contains(['/', ANY]) { ANY.into() } else { NAME.into() }
+}
+
+fn trim(text: &str, pattern: &str, side: Side, longest: bool) -> String {
+    if is_open(text) || !is_known(pattern) || text.len() > MOST_MATCHED {
+        return match (text.rsplit_once('/'), pattern, side, longest) {
+            (Some((_, name)), "*/", Side::Start, true) => name.replace(ANY, &NAME.to_string()),
+            (None, "*/", Side::Start, true) => NAME.into(),
+            _ => unknown_part_of(text),
+        };
+    }
+    let (pattern, characters) = (Pattern::new(pattern), text.chars().collect::<Vec<_>>());
+    let size = characters.len();
+    let ends = if side == Side::Start { pattern.ends(&characters) } else { Vec::new() };
+    let matches = |length: &usize| match side {
+        Side::Start => ends[*length],
+        Side::End => pattern.ends(&characters[size - length..])[*length],
+    };
+    let length = if longest { (0..=size).rev().find(matches) } else { (0..=size).find(matches) }.unwrap_or(0);
+    if side == Side::Start {
+        characters[length..].iter().collect()
+    } else {
+        characters[..size - length].iter().collect()
+    }
+}
+
+fn replace(text: &str, pattern: &str, replacement: &str, which: Occurrence) -> String {
+    // An ampersand stands for the match in bash 5.2, and for itself before.
+    if is_open(text)
+        || !is_known(pattern)
+        || text.len().max(replacement.len()) > MOST_MATCHED
+        || replacement.contains('&')
+    {
+        return unknown_part_of(&[text, replacement].concat());
+    }
+    let (pattern, characters) = (Pattern::new(pattern), text.chars().collect::<Vec<_>>());
+    let (mut result, mut at) = (String::new(), 0);
+    loop {
+        let ends = pattern.ends(&characters[at..]);
+        let length = match which {
+            Occurrence::At(Side::End) => Some(ends.len() - 1).filter(|whole| ends[*whole]),
+            Occurrence::At(Side::Start) => ends.iter().rposition(|&end| end),
+            Occurrence::First | Occurrence::All => ends.iter().rposition(|&end| end).filter(|length| *length > 0),
+        };
+        if let Some(length) = length {
+            result.push_str(replacement);
+            at += length;
+        } else if which != Occurrence::At(Side::Start) && at < characters.len() {
+            result.push(characters[at]);
+            at += 1;
+            continue;
+        }
+        if length.is_none() || which != Occurrence::All {
+            result.extend(&characters[at..]);
+            return result;
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Variables, arrays and the positional parameters, which are the array `@`.
+
+use std::rc::Rc;
+
+use super::Shell;
+use super::state::{MOST_VALUES, Precision, union};
+use crate::syntax::Dialect;
+use crate::syntax::tree::is_name;
+use crate::text::{ANY, FRESH, Flow, NUMBER, Text};
+
+pub const POSITIONAL: &str = "@";
+
+/// Variables that the shell keeps up itself, and the hole that stands for each.
+const KEPT_BY_THE_SHELL: &[(&str, char)] = &[
+    ("$ ! ? BASHPID BASH_SUBSHELL BASH_VERSINFO EPOCHREALTIME EPOCHSECONDS EUID GROUPS HISTCMD LINENO", NUMBER),
+    ("OPTIND PIPESTATUS PPID RANDOM SECONDS SHLVL SRANDOM UID pipestatus status", NUMBER),
+    ("- BASH_VERSION HOSTNAME HOSTTYPE MACHTYPE OSTYPE SHELLOPTS BASHOPTS", FRESH),
+    (
+        "BASH_ALIASES BASH_ARGV BASH_CMDS BASH_COMMAND BASH_EXECUTION_STRING BASH_REMATCH DIRSTACK FUNCNAME MATCH match",
+        ANY,
+    ),
+];
+
+#[derive(Clone, PartialEq)]
+pub struct Variable {
+    pub possible: Vec<Value>,
+    pub attribute: Attribute,
+    pub export: Export,
+    pub readonly: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attribute {
+    Plain,
+    Associative,
+    Integer,
+    Lower,
+    Upper,
+    Reference,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Export {
+    No,
+    Yes,
+    Perhaps,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Value {
+    /// Whatever the scanner's environment has.
+    Inherited,
+    /// Elements by key, in order. A scalar has the key `0`, and an unset variable has none.
+    Keyed(Rc<Vec<(String, Text)>>),
+    /// Any of these texts, at any index, any number of times.
+    Open(Rc<Vec<Text>>),
+}
+
+/// A variable that a local one or a command's own assignment hides for a while.
+pub type Hidden = (Rc<str>, Option<Rc<Variable>>);
+
+impl Value {
+    pub fn unset() -> Self {
+        Self::Keyed(Rc::default())
+    }
+
+    pub fn scalar(text: Text) -> Self {
+        Self::list([text])
+    }
+
+    pub fn list(texts: impl IntoIterator<Item = Text>) -> Self {
+        Self::Keyed(Rc::new(texts.into_iter().enumerate().map(|(index, text)| (index.to_string(), text)).collect()))
+    }
+
+    pub fn open(text: Text) -> Self {
+        Self::Open(Rc::new(vec![text]))
+    }
+
+    pub fn texts(&self) -> Vec<Text> {
+        match self {
+            Self::Inherited => Vec::new(),
+            Self::Keyed(elements) => elements.iter().map(|(_, text)| text.clone()).collect(),
+            Self::Open(texts) => texts.to_vec(),
+        }
+    }
+
+    fn covering(values: &[Self], precision: Precision) -> Self {
+        let mut texts: Vec<Text> = values.iter().flat_map(Self::texts).collect();
+        let lists = values.iter().any(|value| !matches!(value, Self::Keyed(elements) if elements.len() <= 1));
+        if precision == Precision::Unknown {
+            return Self::open(Text::unknown(Flow::of(&texts)));
+        }
+        texts = texts.iter().fold(Vec::new(), |kept, text| match kept.len() {
+            ..MOST_VALUES => union(&kept, std::slice::from_ref(text)),
+            _ => vec![Text::covering(kept.iter().chain([text]))],
+        });
+        if lists { Self::Open(Rc::new(texts)) } else { Self::scalar(Text::covering(&texts)) }
+    }
+}
+
+impl Variable {
+    fn inherited() -> Self {
+        Self { possible: vec![Value::Inherited], attribute: Attribute::Plain, export: Export::No, readonly: false }
+    }
+
+    pub fn join(mine: Option<&Self>, theirs: Option<&Self>, precision: Precision) -> Self {
+        let inherited = Self::inherited();
+        let export = match (mine, theirs) {
+            (Some(mine), Some(theirs)) if mine.export != theirs.export => Export::Perhaps,
+            _ => mine.or(theirs).map_or(Export::No, |variable| variable.export),
+        };
+        let (mine, theirs) = (mine.unwrap_or(&inherited), theirs.unwrap_or(&inherited));
+        let mut possible = union(&mine.possible, &theirs.possible);
+        if possible.len() > mine.possible.len() && (precision != Precision::Values || possible.len() > MOST_VALUES) {
+            let is_set = |value: &Value| !value.texts().is_empty();
+            let (set, unset): (Vec<_>, Vec<_>) = possible.into_iter().partition(is_set);
+            possible = [Value::covering(&set, precision)].into_iter().chain(unset).collect();
+        }
+        let attribute = if mine.attribute == Attribute::Plain { theirs.attribute } else { mine.attribute };
+        Self { possible, attribute, export, readonly: mine.readonly || theirs.readonly }
+    }
+}
+
+impl Shell<'_> {
+    /// One possible value of the variable, which then stays chosen for the rest of this command.
+    pub(super) fn value(&mut self, name: &str) -> Value {
+        let name = self.referent(name);
+        if let Some((array, subscript)) = name.strip_suffix(']').and_then(|name| name.split_once('[')) {
+            return Value::list(self.element(array, &Text::new(subscript)));
+        }
+        match self.own_value(&name) {
+            Value::Inherited => self.inherited(&name),
+            value => value,
+        }
+    }
+
+    fn own_value(&mut self, name: &str) -> Value {
+        let Some(variable) = self.state.variables.get(name).cloned() else { return Value::Inherited };
+        if let [only] = &variable.possible[..] {
+            return only.clone();
+        }
+        let Some(index) = self.choose(variable.possible.len()) else {
+            let all: Vec<_> = variable.possible.iter().cloned().chain([self.inherited(name)]).collect();
+            return Value::covering(&all, Precision::Shape);
+        };
+        let chosen = variable.possible[index].clone();
+        self.update(name, |variable| variable.possible = vec![chosen.clone()]);
+        chosen
+    }
+
+    fn inherited(&mut self, name: &str) -> Value {
+        let kept = KEPT_BY_THE_SHELL.iter().find(|(names, _)| names.split(' ').any(|kept| kept == name));
+        let text = match (name, kept) {
+            (_, Some((_, hole))) => return Value::open(Text::new(*hole)),
+            (POSITIONAL, _) => return Value::unset(),
+            ("PWD", _) => self.directory(),
+            ("_", _) => (*self.state.last_argument).clone(),
+            ("IFS", _) => Text::new(" \t\n"),
+            ("0" | "BASH", _) => Text::new("bash"),
+            _ => match self.around.environment.get(name).filter(|_| !self.state.options.environment_cleared) {
+                Some(value) => Text::new(value),
+                None if name == "SHELL" => Text::new("/bin/bash"),
+                None if self.state.options.unread_code => return Value::open(Text::new(ANY)),
+                None => return Value::unset(),
+            },
+        };
+        Value::scalar(text)
+    }
+
+    /// The variable that `name` stands for, through any namerefs.
+    pub(super) fn referent(&mut self, name: &str) -> String {
+        let mut name = name.to_owned();
+        for _ in 0..8 {
+            if self.attribute(&name) != Attribute::Reference {
+                break;
+            }
+            let Some(target) = self.own_value(&name).texts().into_iter().next() else { break };
+            name = target.value;
+        }
+        name
+    }
+
+    pub(super) fn attribute(&self, name: &str) -> Attribute {
+        self.state.variables.get(name).map_or(Attribute::Plain, |variable| variable.attribute)
+    }
+
+    pub fn variable(&mut self, name: &str) -> Option<Text> {
+        match self.value(name) {
+            Value::Keyed(elements) => elements.iter().find(|(key, _)| key == "0").map(|(_, text)| text.clone()),
+            open => Some(self.choose_text(&open.texts())),
+        }
+    }
+
+    /// The value that the command itself gave a variable, if it did.
+    pub fn assigned(&mut self, name: &str) -> Option<Text> {
+        self.state.variables.contains_key(name).then(|| self.variable(name)).flatten()
+    }
+
+    pub(super) fn element(&mut self, name: &str, subscript: &Text) -> Option<Text> {
+        let value = self.value(name);
+        match (&value, self.key(name, &value, subscript)) {
+            (Value::Keyed(elements), Some(key)) => elements.iter().find(|(own, _)| *own == key).map(|e| e.1.clone()),
+            _ => Some(self.choose_text(&value.texts())),
+        }
+    }
+
+    /// The key that a subscript comes to, if that is known.
+    pub(super) fn key(&mut self, name: &str, value: &Value, subscript: &Text) -> Option<String> {
+        let name = self.referent(name);
+        if self.attribute(&name) == Attribute::Associative {
+            return crate::text::is_known(subscript).then(|| subscript.value.clone());
+        }
+        let index = self.arithmetic(subscript)?;
+        let Value::Keyed(elements) = value else { return None };
+        let end = elements.last().and_then(|(key, _)| key.parse::<i64>().ok()).map_or(0, |last| last.saturating_add(1));
+        let first = i64::from(self.scope.dialect == Dialect::Zsh);
+        Some(if index < 0 { end.saturating_add(index) } else { index - first }.to_string())
+    }
+
+    pub(super) fn update(&mut self, name: &str, change: impl FnOnce(&mut Variable)) {
+        let mut variable = self.state.variables.get(name).map_or_else(
+            || {
+                let export = if self.around.environment.contains_key(name) { Export::Yes } else { Export::No };
+                Variable { export, ..Variable::inherited() }
+            },
+            |variable| (**variable).clone(),
+        );
+        change(&mut variable);
+        self.state.variables.insert(name.into(), Rc::new(variable));
+    }
+
+    /// Replaces the whole value of a variable.
+    pub(super) fn store(&mut self, name: &str, value: Value) {
+        let name = self.referent(name);
+        if !is_name(&name) && !matches!(name.as_str(), POSITIONAL | "0") {
+            return self.assign_by_name(&Text::new(name), value.texts().first().cloned().unwrap_or_default());
+        }
+        let allexport = self.state.options.allexport;
+        self.state.options.dotglob |= name == "GLOBIGNORE";
+        self.update(&name, |variable| {
+            // Assigning to a read-only variable fails, unless it only may be one.
+            variable.possible = if variable.readonly { union(&variable.possible, &[value]) } else { vec![value] };
+            if allexport && variable.export == Export::No {
+                variable.export = Export::Perhaps;
+            }
+        });
+    }
+
+    /// Any variable may now hold anything.
+    pub(super) fn forget_variables(&mut self) {
+        self.state.options.unread_code = true;
+        for name in self.state.variables.keys().cloned().collect::<Vec<_>>() {
+            if is_name(&name) && !matches!(&*name, "IFS" | "BASH_SOURCE") && self.spend(1) {
+                self.update(&name, |v| v.possible = union(&v.possible, &[Value::open(Text::new(ANY))]));
+            }
+        }
+    }
+
+    pub(super) fn hide(&mut self, name: &str) -> Hidden {
+        (name.into(), self.state.variables.get(name).cloned())
+    }
+
+    /// Sets a variable for the programs that this one starts.
+    pub fn export(&mut self, name: &str, text: Text) {
+        self.update(name, |variable| {
+            *variable = Variable { possible: vec![Value::scalar(text)], export: Export::Yes, ..Variable::inherited() };
+        });
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        self.update(name, |variable| match variable.readonly {
+            true => variable.possible = union(&variable.possible, &[Value::unset()]),
+            false => *variable = Variable { possible: vec![Value::unset()], ..Variable::inherited() },
+        });
+    }
+
+    pub fn clear_environment(&mut self) {
+        self.state.variables.clear();
+        self.state.options.environment_cleared = true;
+    }
+
+    /// Keeps only what a new process would inherit.
+    pub(super) fn keep_exported(&mut self) {
+        for (name, variable) in self.state.variables.clone() {
+            self.spend(1);
+            match variable.export {
+                _ if matches!(&*name, "IFS" | "PWD" | POSITIONAL) => drop(self.state.variables.remove(&name)),
+                Export::No if self.around.environment.contains_key(&*name) => self.unset(&name),
+                Export::No => drop(self.state.variables.remove(&name)),
+                Export::Perhaps => self.update(&name, |v| v.possible = union(&v.possible, &[Value::unset()])),
+                Export::Yes => self.update(&name, |v| (v.readonly, v.attribute) = (false, Attribute::Plain)),
+            }
+        }
+    }
+}
+
+pub fn reveal(state: &mut super::state::State, hidden: &[Hidden]) {
+    for (name, variable) in hidden.iter().rev() {
+        match variable {
+            Some(variable) => state.variables.insert(name.clone(), variable.clone()),
+            None => state.variables.remove(name),
+        };
+    }
+}

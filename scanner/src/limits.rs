@@ -1,0 +1,43 @@
+//! Bounds on the work of one scan. A guard that hangs or crashes lets the command through.
+
+use std::fmt;
+
+/// A bound that a command ran into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Limit {
+    Size,
+    Nesting,
+    Depth,
+    Expansion,
+    Steps,
+}
+
+impl Limit {
+    pub const fn value(self) -> usize {
+        match self {
+            Self::Size => 1 << 20,
+            Self::Nesting => 64,
+            Self::Depth => 32,
+            Self::Expansion => 1 << 16,
+            Self::Steps => 400_000,
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, unit) = match self {
+            Self::Size => ("size", "bytes"),
+            Self::Nesting => ("nesting", "levels of syntax"),
+            Self::Depth => ("depth", "nested shells, wrappers and function calls"),
+            Self::Expansion => ("expansion", "words from one word"),
+            Self::Steps => ("step", "evaluation steps"),
+        };
+        write!(f, "the {name} limit of {} {unit}", self.value())
+    }
+}
+
+/// Runs `work` with at least `bytes` of stack, whatever thread the caller is on.
+pub fn with_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(bytes, bytes * 2, work)
+}

@@ -1,0 +1,46 @@
+//! Paths as text. Nothing here looks at a disk.
+
+pub fn join(directory: &str, name: &str) -> String {
+    match directory {
+        _ if name.is_empty() => directory.into(),
+        "" => name.into(),
+        _ => [directory.strip_suffix('/').unwrap_or(directory), "/", name].concat(),
+    }
+}
+
+pub fn base_name(path: &str) -> &str {
+    match path.trim_end_matches('/') {
+        "" => &path[..path.len().min(1)],
+        trimmed => trimmed.rsplit('/').next().unwrap_or(trimmed),
+    }
+}
+
+/// As `dirname` prints it.
+pub fn parent(path: &str) -> &str {
+    match path.trim_end_matches('/').rsplit_once('/') {
+        Some((parent, _)) if !parent.trim_end_matches('/').is_empty() => parent.trim_end_matches('/'),
+        _ if path.starts_with('/') => "/",
+        _ => ".",
+    }
+}
+
+/// The rest of `path` below `directory`, ignoring letter case. It is empty for the directory itself.
+pub fn below<'p>(path: &'p str, directory: &str) -> Option<&'p str> {
+    let directory = directory.strip_suffix('/').unwrap_or(directory);
+    let (head, rest) = path.split_at_checked(directory.len())?;
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix('/')? };
+    head.eq_ignore_ascii_case(directory).then_some(rest)
+}
+
+/// Removes `.` and `..` from an absolute path without following links, as `cd` does.
+pub fn tidy(path: &str) -> String {
+    let mut kept = Vec::new();
+    for component in path.split('/') {
+        match component {
+            "" | "." => {}
+            ".." => drop(kept.pop()),
+            _ => kept.push(component),
+        }
+    }
+    format!("/{}", kept.join("/"))
+}

@@ -1,0 +1,224 @@
+//! Shell patterns: `*`, `?`, `[…]` and the groups of extglob. A backslash quotes the next character.
+
+/// Groups can take exponential time. Past this many steps a pattern is taken to match.
+const GROUP_FUEL: usize = 20_000;
+
+pub fn is_pattern(text: &str) -> bool {
+    text.contains(['*', '?', '[', '('])
+}
+
+pub fn escape_into(pattern: &mut String, text: &str) {
+    for character in text.chars() {
+        if matches!(character, '*' | '?' | '[' | ']' | '\\' | '(' | ')' | '|' | '!' | '^' | '-') {
+            pattern.push('\\');
+        }
+        pattern.push(character);
+    }
+}
+
+pub fn unescape(pattern: &str) -> String {
+    let mut characters = pattern.chars();
+    std::iter::from_fn(|| characters.next().map(|c| if c == '\\' { characters.next().unwrap_or(c) } else { c }))
+        .collect()
+}
+
+pub struct Pattern(Vec<Token>);
+
+enum Token {
+    Character(char),
+    One,
+    Many,
+    Set { negated: bool, ranges: Vec<(char, char)> },
+    Group { kind: char, alternatives: Vec<Pattern> },
+}
+
+pub fn matches(pattern: &str, text: &str) -> bool {
+    Pattern::new(pattern).matches(text)
+}
+
+impl Pattern {
+    pub fn new(pattern: &str) -> Self {
+        Self::parse(&pattern.chars().collect::<Vec<_>>(), 0)
+    }
+
+    fn parse(mut rest: &[char], depth: usize) -> Self {
+        let mut tokens = Vec::new();
+        while let [first, tail @ ..] = rest {
+            let special = match (first, tail) {
+                ('?' | '*' | '+' | '@' | '!', ['(', inside @ ..]) if depth < 8 => group(*first, inside, depth),
+                ('[', _) => set(tail),
+                ('\\', [quoted, after @ ..]) => Some((Token::Character(*quoted), after)),
+                _ => None,
+            };
+            let (token, after) = special.unwrap_or(match first {
+                '*' => (Token::Many, tail),
+                '?' => (Token::One, tail),
+                _ => (Token::Character(*first), tail),
+            });
+            tokens.push(token);
+            rest = after;
+        }
+        Self(tokens)
+    }
+
+    pub fn is_literal(&self) -> bool {
+        self.0.iter().all(|token| matches!(token, Token::Character(_)))
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        let text: Vec<char> = text.chars().collect();
+        self.ends(&text)[text.len()]
+    }
+
+    /// For each length, whether the pattern matches that much of the start of `text`.
+    pub fn ends(&self, text: &[char]) -> Vec<bool> {
+        self.ends_within(text, &mut { GROUP_FUEL })
+    }
+
+    fn ends_within(&self, text: &[char], fuel: &mut usize) -> Vec<bool> {
+        let mut reached = vec![false; text.len() + 1];
+        reached[0] = true;
+        for token in &self.0 {
+            let Some(first) = reached.iter().position(|&reached| reached) else { break };
+            match token {
+                Token::Many => reached[first..].fill(true),
+                Token::Group { kind, alternatives } => reached = after_group(*kind, alternatives, text, reached, fuel),
+                Token::Character(_) | Token::One | Token::Set { .. } => {
+                    (first..text.len()).rev().for_each(|at| reached[at + 1] = reached[at] && token.accepts(text[at]));
+                    reached[first] = false;
+                }
+            }
+        }
+        reached
+    }
+}
+
+impl Token {
+    fn accepts(&self, character: char) -> bool {
+        match self {
+            Self::Character(own) => *own == character,
+            Self::Set { negated, ranges } => {
+                ranges.iter().any(|(low, high)| (*low..=*high).contains(&character)) != *negated
+            }
+            Self::One | Self::Many | Self::Group { .. } => true,
+        }
+    }
+}
+
+fn after_group(
+    kind: char,
+    alternatives: &[Pattern],
+    text: &[char],
+    mut starts: Vec<bool>,
+    fuel: &mut usize,
+) -> Vec<bool> {
+    let mut reached = if matches!(kind, '?' | '*') { starts.clone() } else { vec![false; starts.len()] };
+    for start in 0..starts.len() {
+        if !starts[start] {
+            continue;
+        }
+        *fuel = fuel.saturating_sub(1 + text.len() / 16);
+        if *fuel == 0 {
+            return vec![true; starts.len()];
+        }
+        let ends: Vec<_> = alternatives.iter().map(|pattern| pattern.ends_within(&text[start..], fuel)).collect();
+        for length in 0..starts.len() - start {
+            let matched = ends.iter().any(|ends| ends[length]) != (kind == '!');
+            reached[start + length] |= matched;
+            starts[start + length] |= matched && matches!(kind, '*' | '+');
+        }
+    }
+    reached
+}
+
+fn group(kind: char, inside: &[char], depth: usize) -> Option<(Token, &[char])> {
+    let (mut alternatives, mut start, mut open, mut at) = (Vec::new(), 0, 0, 0);
+    loop {
+        match inside.get(at)? {
+            '\\' => at += 1,
+            '(' => open += 1,
+            ')' if open > 0 => open -= 1,
+            end @ ('|' | ')') if open == 0 => {
+                alternatives.push(Pattern::parse(&inside[start..at], depth + 1));
+                start = at + 1;
+                if *end == ')' {
+                    return Some((Token::Group { kind, alternatives }, &inside[start..]));
+                }
+            }
+            _ => {}
+        }
+        at += 1;
+    }
+}
+
+const CLASSES: &[(&str, &str)] = &[
+    ("alnum", "azAZ09"),
+    ("alpha", "azAZ"),
+    ("blank", "  \t\t"),
+    ("cntrl", "\0\x1f"),
+    ("digit", "09"),
+    ("graph", "!~"),
+    ("lower", "az"),
+    ("print", " ~"),
+    ("punct", "!/:@[`{~"),
+    ("space", "  \t\r"),
+    ("upper", "AZ"),
+    ("word", "azAZ09__"),
+    ("xdigit", "09afAF"),
+];
+
+fn set(mut rest: &[char]) -> Option<(Token, &[char])> {
+    let negated = matches!(rest.first(), Some('!' | '^'));
+    rest = &rest[usize::from(negated)..rest.len()];
+    let mut ranges = Vec::new();
+    // No real set is longer, and the bound keeps a run of `[` linear.
+    while ranges.len() < 256 {
+        rest = match rest {
+            [']', after @ ..] if !ranges.is_empty() => return Some((Token::Set { negated, ranges }, after)),
+            ['[', '.' | '=', only, '.' | '=', ']', after @ ..] | ['\\', only, after @ ..] => {
+                ranges.push((*only, *only));
+                after
+            }
+            ['[', ':', after @ ..] => {
+                let end = after.windows(2).take(8).position(|pair| pair == [':', ']'])?;
+                let (_, bounds) = CLASSES.iter().find(|(name, _)| name.chars().eq(after[..end].iter().copied()))?;
+                ranges.extend(bounds.as_bytes().chunks(2).map(|pair| (char::from(pair[0]), char::from(pair[1]))));
+                &after[end + 2..]
+            }
+            [low, '-', high, after @ ..] if *high != ']' => {
+                ranges.push((*low, *high));
+                after
+            }
+            [only, after @ ..] => {
+                ranges.push((*only, *only));
+                after
+            }
+            [] => return None,
+        };
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn patterns_match_as_in_bash() {
+        let rows = [
+            ("*.json", "a.json", true),
+            ("*.json", "a.jsonl", false),
+            ("[!a-c]x", "dx", true),
+            ("[]]", "]", true),
+            ("[[:digit:]]?", "1a", true),
+            (r"\*", "a", false),
+            ("a[", "a[", true),
+            ("@(a|b*)c", "bxc", true),
+            ("+(ab)", "abab", true),
+            ("+(ab)", "", false),
+            ("!(a).txt", "a.txt", false),
+            ("!(a).txt", "b.txt", true),
+        ];
+        for (pattern, text, expected) in rows {
+            assert_eq!(super::matches(pattern, text), expected, "{pattern} on {text}");
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The policy: which paths are guarded, and what each finding leads to. It sees effects, never syntax.
+
+mod built_in;
+mod decide;
+mod defaults;
+mod detect;
+mod file;
+mod places;
+mod rule;
+mod show;
+
+use std::borrow::Cow;
+
+pub(crate) use built_in::{BuiltIn, Detection};
+pub(crate) use decide::decide;
+use file::{Located, PathEntry, Wrappers};
+pub(crate) use places::{Places, Site};
+use rule::Rule;
+use serde::Deserialize;
+
+use crate::verdict::Decision;
+
+/// The rules and guarded paths in force: the defaults, under any policy files.
+#[derive(Clone, Default)]
+pub struct Policy {
+    protected: Vec<PathRule>,
+    unprotect: Vec<PathRule>,
+    secrets: Vec<PathRule>,
+    /// From files. A built-in rule is in force unless one of these replaces it.
+    rules: Vec<Rule>,
+    /// Rules of an untrusted project, which add to a built-in rule of the same id.
+    added_rules: Vec<Rule>,
+    /// Each setting that differs from its default, with the layer that set it.
+    wrapper_floor: Option<Origin>,
+    sandbox_opaque: Option<Origin>,
+    sandbox_network: Option<(bool, Origin)>,
+    shim_cache_off: Option<Origin>,
+    relaxations: Vec<String>,
+}
+
+/// Whose file a policy text is. Add the user's first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// The user's own, which may relax the defaults.
+    User,
+    /// A project's, which only tightens.
+    Project,
+    /// A project's that a person has trusted. It may relax the defaults, inside the project.
+    TrustedProject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+enum Origin {
+    Default,
+    User,
+    Project,
+}
+
+#[derive(Clone)]
+struct PathRule {
+    pattern: Cow<'static, str>,
+    origin: Origin,
+}
+
+/// What is wrong with a policy file, and where.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{file}:{line}: {cause}")]
+pub struct PolicyError {
+    file: String,
+    line: u64,
+    cause: String,
+}
+
+impl Policy {
+    /// The JSON Schema of a policy file.
+    pub const SCHEMA: &str = include_str!("policy.schema.json");
+
+    /// Lays a policy file over this policy. `name` is used in errors.
+    pub fn with_file(mut self, name: &str, text: &str, layer: Layer) -> Result<Self, PolicyError> {
+        let located = |(line, cause)| PolicyError { file: name.into(), line, cause };
+        self.add(file::parse(text).map_err(located)?, layer).map_err(located)?;
+        Ok(self)
+    }
+
+    /// What the project's file relaxes once it is trusted, a sentence each.
+    pub fn relaxations(&self) -> &[String] {
+        &self.relaxations
+    }
+
+    /// Whether sandboxed commands may use the network.
+    pub fn sandbox_has_network(&self) -> bool {
+        self.sandbox_network.is_some_and(|(on, _)| on)
+    }
+
+    /// Whether the shim may use its session cache.
+    pub fn shim_cache_is_enabled(&self) -> bool {
+        self.shim_cache_off.is_none()
+    }
+
+    fn add(&mut self, file: file::File, layer: Layer) -> Result<(), (u64, String)> {
+        if let Some(version) = file.version.filter(|version| version.value != file::VERSION) {
+            return Err((version.referenced.line(), format!("version {} needs a newer shellsieve", version.value)));
+        }
+        let own = if layer == Layer::User { Origin::User } else { Origin::Project };
+        // `policy show` writes origins, and only the user's file is believed about them.
+        let origin = |claimed: Option<Origin>| claimed.filter(|_| layer == Layer::User).unwrap_or(own);
+        let paths = |entries: Option<Vec<Located<PathEntry>>>| -> Result<Vec<PathRule>, (u64, String)> {
+            entries.into_iter().flatten().map(|entry| path_rule(entry, origin)).collect()
+        };
+        let is_new = |built_in: &[&[&str]], rule: &PathRule| {
+            rule.origin != Origin::Default || !built_in.concat().contains(&&*rule.pattern)
+        };
+        self.protected.extend(
+            paths(file.protected)?.into_iter().filter(|rule| is_new(&[defaults::LOCKED, defaults::PROTECTED], rule)),
+        );
+        self.secrets.extend(paths(file.secrets)?.into_iter().filter(|rule| is_new(&[defaults::SECRETS], rule)));
+        for rule in paths(file.unprotect)? {
+            if self.may_relax(layer, || format!("unprotects {}", rule.pattern)) {
+                self.unprotect.push(rule);
+            }
+        }
+        let sandbox = file.sandbox.unwrap_or_default();
+        self.wrapper_floor = self.wrapper_floor.or((file.wrappers == Some(Wrappers::Floor)).then_some(own));
+        self.sandbox_opaque = self.sandbox_opaque.or((sandbox.opaque == Some(true)).then_some(own));
+        self.shim_cache_off = self.shim_cache_off.or(file.shim_cache.filter(|cache| !cache.enabled).map(|_| own));
+        match sandbox.network {
+            Some(true)
+                if self.sandbox_network.is_some()
+                    || !self.may_relax(layer, || "gives the sandbox a network".into()) => {}
+            Some(on) => self.sandbox_network = Some((on, own)),
+            None => {}
+        }
+        let mut seen = Vec::new();
+        for Located { value: entry, referenced, .. } in file.rules.into_iter().flatten() {
+            let origin = origin(entry.origin);
+            let rule = Rule::compile(entry, origin).map_err(|cause| (referenced.line(), cause))?;
+            if seen.contains(&(rule.id.clone(), origin)) {
+                return Err((referenced.line(), format!("two rules have the id `{}`", rule.id)));
+            }
+            seen.push((rule.id.clone(), origin));
+            self.add_rule(rule, layer);
+        }
+        Ok(())
+    }
+
+    fn add_rule(&mut self, rule: Rule, layer: Layer) {
+        let replaces = rule.id.parse::<Detection>().is_ok();
+        let describe = || match replaces {
+            true => format!("replaces the built-in rule {} (now: {})", rule.id, rule.action),
+            false => format!("allows {:?} (rule {})", rule.written_match().pattern, rule.id),
+        };
+        if !(replaces || rule.action == Decision::Allow) || self.may_relax(layer, describe) {
+            self.rules.push(rule);
+        } else if rule.action != Decision::Allow {
+            self.added_rules.push(rule);
+        }
+    }
+
+    fn may_relax(&mut self, layer: Layer, describe: impl FnOnce() -> String) -> bool {
+        self.relaxations.extend((layer != Layer::User).then(describe));
+        layer != Layer::Project
+    }
+
+    fn file_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().chain(&self.added_rules)
+    }
+}
+
+fn path_rule(entry: Located<PathEntry>, origin: impl Fn(Option<Origin>) -> Origin) -> Result<PathRule, (u64, String)> {
+    let (pattern, claimed) = match entry.value {
+        PathEntry::Plain(pattern) => (pattern, None),
+        PathEntry::WithOrigin { path, origin } => (path, Some(origin)),
+    };
+    let problem = match pattern.trim() {
+        "" => "is empty",
+        negated if negated.starts_with('!') => "is negated: list it under `unprotect`",
+        _ => return Ok(PathRule { pattern: pattern.trim().to_owned().into(), origin: origin(claimed) }),
+    };
+    Err((entry.referenced.line(), format!("the pattern {pattern:?} {problem}")))
+}

@@ -1,0 +1,422 @@
+//! The policy's path patterns, fixed to one project and home. Matching ignores letter case and follows links.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
+
+use super::{Origin, PathRule, Policy, defaults};
+use crate::disk::{Disk, Entry, follow_links};
+use crate::evaluate::Sensitive;
+use crate::text::{ANY, could_be, is_hole};
+use crate::{path, pattern};
+
+/// The most entries looked at in one tree, for files that a pattern matches.
+const MOST_ENTRIES: usize = 20_000;
+const MOST_GUARDED_FILES: usize = 400;
+
+/// Where a scanner stands, and what it has worked out about that. Each part is built when first needed.
+#[derive(Default)]
+pub struct Site {
+    pub root: String,
+    pub environment: BTreeMap<String, String>,
+    /// Further paths that are never relaxable.
+    pub locked: Vec<String>,
+    home: OnceLock<Option<String>>,
+    protected: OnceLock<Vec<Place>>,
+    unprotect: OnceLock<Vec<Place>>,
+    secrets: OnceLock<Vec<Place>>,
+    landmarks: OnceLock<Vec<String>>,
+    existing: OnceLock<Vec<Existing>>,
+}
+
+#[derive(Clone)]
+pub struct Place {
+    pub pattern: String,
+    pub locked: bool,
+    origin: Origin,
+    /// The absolute path up to the first wildcard.
+    stem: String,
+    /// The components from the first wildcard on, in lower case.
+    rest: Vec<String>,
+}
+
+/// A protected path that is on the disk.
+struct Existing {
+    path: String,
+    place: Place,
+    entry: Entry,
+}
+
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    pub site: &'a Site,
+    pub policy: &'a Policy,
+    pub disk: &'a dyn Disk,
+}
+
+impl Site {
+    pub fn new(root: String, environment: BTreeMap<String, String>, locked: Vec<String>) -> Self {
+        Self { root, environment, locked, ..Self::default() }
+    }
+}
+
+impl Place {
+    /// Whether `path` is what the pattern names, or lies under it.
+    fn holds(&self, path: &str) -> bool {
+        let Some(rest) = path::below(path, &self.stem) else { return false };
+        match &self.rest[..] {
+            [] => true,
+            // A directory called `.env` is a Python environment, and holds no secrets.
+            [_, name] if name.starts_with(".env") => {
+                let own = path::base_name(rest);
+                own.starts_with('.') && pattern::matches(name, &own.to_lowercase())
+            }
+            globs => {
+                starts_with(&rest.to_lowercase().split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>(), globs)
+            }
+        }
+    }
+
+    pub fn is_users(&self) -> bool {
+        self.origin == Origin::User
+    }
+}
+
+fn starts_with(names: &[&str], globs: &[String]) -> bool {
+    let mut reached = vec![false; names.len() + 1];
+    reached[0] = true;
+    for glob in globs {
+        let Some(first) = reached.iter().position(|&reached| reached) else { return false };
+        if glob == "**" {
+            reached[first..].fill(true);
+            continue;
+        }
+        let glob = pattern::Pattern::new(glob);
+        (first..names.len()).rev().for_each(|at| reached[at + 1] = reached[at] && glob.matches(names[at]));
+        reached[first] = false;
+    }
+    reached.contains(&true)
+}
+
+impl<'a> Places<'a> {
+    pub fn home(&self) -> Option<&'a str> {
+        let given = self.site.environment.get("HOME").filter(|home| home.starts_with('/'));
+        self.site.home.get_or_init(|| given.map(|home| crate::disk::real_path(self.disk, home))).as_deref()
+    }
+
+    /// The project, and any project around it: a nested `.git` must not uncover the outer one's files.
+    fn roots(&self) -> Vec<&'a str> {
+        let outer = std::iter::successors(Some(self.site.root.as_str()), |directory| {
+            (*directory != "/").then(|| path::parent(directory))
+        });
+        let is_root = |directory: &&str| {
+            [".git", ".shellsieve"].iter().any(|name| self.disk.entry(&path::join(directory, name)).is_some())
+        };
+        [self.site.root.as_str()].into_iter().chain(outer.skip(1).filter(is_root)).collect()
+    }
+
+    /// The directory that a linked worktree shares with the others.
+    fn shared_git_directory(&self) -> Option<String> {
+        let pointer = String::from_utf8(self.disk.read(&path::join(&self.site.root, ".git"), 4096)?).ok()?;
+        let target = pointer.strip_prefix("gitdir: ")?.trim_end();
+        let own =
+            path::tidy(&if target.starts_with('/') { target.into() } else { path::join(&self.site.root, target) });
+        Some(own.rsplit_once("/worktrees/").map_or(own.clone(), |(shared, _)| shared.into()))
+    }
+
+    fn compile(&self, built_in: &[(&[&'static str], bool)], own: &[PathRule], floats_everywhere: bool) -> Vec<Place> {
+        let (roots, shared) = if floats_everywhere {
+            (vec![self.site.root.as_str()], None)
+        } else {
+            (self.roots(), self.shared_git_directory())
+        };
+        let built_in = built_in
+            .iter()
+            .flat_map(|(patterns, locked)| patterns.iter().map(move |pattern| (*pattern, Origin::Default, *locked)));
+        let mut places = Vec::with_capacity(128);
+        let mut links = HashMap::new();
+        for (pattern, origin, locked) in built_in.chain(own.iter().map(|rule| (&*rule.pattern, rule.origin, false))) {
+            let mut add = |base: &str, relative: &str| {
+                let names: Vec<&str> = relative.split('/').filter(|name| !name.is_empty()).collect();
+                let (fixed, rest) = names.split_at(
+                    names.iter().position(|name| name.contains(['*', '?', '[', '\\'])).unwrap_or(names.len()),
+                );
+                let written = path::tidy(&path::join(base, &fixed.join("/")));
+                let mut link_at = |at: &str| {
+                    let look = || if let Some(Entry::Link(target)) = self.disk.entry(at) { Some(target) } else { None };
+                    links.entry(at.to_owned()).or_insert_with(look).clone()
+                };
+                let mut stems = vec![follow_links(&written, true, &mut link_at)];
+                if stems[0] != written {
+                    stems.extend([follow_links(&written, false, &mut link_at), written]);
+                    stems.dedup();
+                }
+                let rest: Vec<String> = rest.iter().map(|name| name.to_lowercase()).collect();
+                places.extend(stems.into_iter().map(|stem| Place {
+                    pattern: pattern.into(),
+                    locked,
+                    origin,
+                    stem,
+                    rest: rest.clone(),
+                }));
+            };
+            if let Some(relative) = pattern.strip_prefix("~/") {
+                self.home().into_iter().for_each(|home| add(home, relative));
+                for (variable, directory) in defaults::MOVED_BY {
+                    if let Some((inside, moved)) =
+                        pattern.strip_prefix(directory).zip(self.site.environment.get(*variable))
+                    {
+                        add(moved, inside);
+                    }
+                }
+            } else if let Some(absolute) = pattern.strip_prefix("//") {
+                add("/", absolute);
+            } else if !pattern.trim_end_matches('/').contains('/') {
+                add(if floats_everywhere { "/" } else { roots[0] }, &format!("**/{pattern}"));
+            } else {
+                roots[..if origin == Origin::Default { roots.len() } else { 1 }]
+                    .iter()
+                    .for_each(|root| add(root, pattern));
+                shared.iter().zip(pattern.strip_prefix(".git/")).for_each(|(shared, inside)| add(shared, inside));
+                // `/etc/hosts` is anchored at the project, as in gitignore, but was surely meant as written too.
+                if origin != Origin::Default && pattern.starts_with('/') && pattern.trim_matches('/').contains('/') {
+                    add("/", pattern);
+                }
+            }
+        }
+        places
+    }
+
+    fn protected_places(&self) -> &'a [Place] {
+        self.site.protected.get_or_init(|| {
+            let mut places =
+                self.compile(&[(defaults::LOCKED, true), (defaults::PROTECTED, false)], &self.policy.protected, false);
+            let locked = |pattern: &str, stem: &str, rest: &[&str]| Place {
+                pattern: pattern.into(),
+                locked: true,
+                origin: Origin::Default,
+                stem: crate::disk::real_path(self.disk, stem),
+                rest: rest.iter().map(|name| (*name).into()).collect(),
+            };
+            let temporary = self.site.environment.get("TMPDIR").filter(|directory| directory.starts_with('/'));
+            places.push(locked("the shim's cache", temporary.map_or("/tmp", String::as_str), &["shellsieve-cache-*"]));
+            places.extend(self.site.locked.iter().map(|path| locked(path, path, &[])));
+            places
+        })
+    }
+
+    fn secret_places(&self) -> &'a [Place] {
+        self.site.secrets.get_or_init(|| self.compile(&[(defaults::SECRETS, false)], &self.policy.secrets, true))
+    }
+
+    pub fn is_inside(&self, path: &str) -> bool {
+        path::below(path, &self.site.root).is_some()
+    }
+
+    fn is_lifted(&self, place: &Place, path: &str) -> bool {
+        if place.locked || self.policy.unprotect.is_empty() {
+            return false;
+        }
+        let lifts = |lift: &&Place| lift.is_users() || (!place.is_users() && self.is_inside(path));
+        self.site
+            .unprotect
+            .get_or_init(|| self.compile(&[], &self.policy.unprotect, false))
+            .iter()
+            .filter(lifts)
+            .any(|lift| lift.holds(path))
+    }
+
+    fn by_name(&self, path: &str) -> Option<&'a Place> {
+        let holding = self.protected_places().iter().filter(|place| place.holds(path) && !self.is_lifted(place, path));
+        holding.min_by_key(|place| (!place.locked, !place.is_users()))
+    }
+
+    /// The place that protects `path`: by name, or because a protected name is a link to it.
+    pub fn protecting(&self, path: &str) -> Option<&'a Place> {
+        self.by_name(path).or_else(|| {
+            self.existing().iter().find(|file| file.path.eq_ignore_ascii_case(path)).map(|file| &file.place)
+        })
+    }
+
+    /// The place of a protected file that `path` is another hard link to.
+    pub fn sharing(&self, path: &str) -> Option<&'a Place> {
+        let entry = self.disk.entry(path).filter(|entry| matches!(entry, Entry::File { shared: Some(_) }))?;
+        self.existing().iter().find(|file| file.entry == entry).map(|file| &file.place)
+    }
+
+    pub fn secret(&self, path: &str) -> Option<&'a Place> {
+        let is_public = |place: &Place| {
+            place.pattern.contains('*')
+                && defaults::PUBLIC_ENDINGS.iter().any(|ending| path.to_lowercase().ends_with(ending))
+        };
+        self.secret_places().iter().find(|place| place.holds(path) && !is_public(place))
+    }
+
+    fn existing(&self) -> &'a [Existing] {
+        self.site.existing.get_or_init(|| {
+            let mut found = Vec::new();
+            for place in self.protected_places().iter().filter(|place| place.rest.is_empty()) {
+                self.walk(&place.stem, MOST_GUARDED_FILES, |path, entry| {
+                    let real = if matches!(entry, Entry::Link(_)) {
+                        crate::disk::real_path(self.disk, path)
+                    } else {
+                        path.into()
+                    };
+                    if !self.is_lifted(place, path)
+                        && !real.starts_with("/dev/")
+                        && (real == path || entry_is_file(self.disk, &real))
+                    {
+                        found.push(Existing { path: real, place: place.clone(), entry: entry.clone() });
+                    }
+                });
+            }
+            found
+        })
+    }
+
+    /// Visits a tree on the disk. Returns whether it saw everything.
+    fn walk(&self, top: &str, mut budget: usize, mut visit: impl FnMut(&str, &Entry)) -> bool {
+        let mut pending = std::collections::VecDeque::from([top.to_owned()]);
+        while let Some(path) = pending.pop_front() {
+            let Some(entry) = self.disk.entry(&path) else { continue };
+            visit(&path, &entry);
+            if entry == Entry::Directory {
+                let names = self.disk.list(&path, budget + 1);
+                let Some(left) = budget.checked_sub(names.len()) else { return false };
+                budget = left;
+                pending.extend(names.iter().map(|name| path::join(&path, name)));
+            }
+        }
+        true
+    }
+
+    /// A place below `directory` that is named in full, whether or not it exists.
+    pub fn named_under(&self, directory: &str) -> Option<&'a Place> {
+        let under = |place: &&Place| {
+            place.rest.is_empty()
+                && path::below(&place.stem, directory).is_some()
+                && !self.is_lifted(place, &place.stem)
+        };
+        self.protected_places().iter().find(under)
+    }
+
+    /// A place in `directory`, if that exists only for the sake of what is guarded.
+    pub fn dedicated(&self, directory: &str) -> Option<&'a Place> {
+        let name = path::base_name(directory);
+        defaults::DEDICATED
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
+            .then(|| self.named_under(directory))
+            .flatten()
+    }
+
+    /// A place with a file under `directory` that `wanted` picks, and whether that is certain.
+    pub fn found_under(&self, directory: &str, wanted: impl Fn(&str) -> bool) -> Option<(&'a Place, bool)> {
+        let known =
+            self.existing().iter().filter(|file| path::below(&file.path, directory).is_some() && wanted(&file.path));
+        if let Some(file) = known.min_by_key(|file| !file.place.locked) {
+            return Some((&file.place, true));
+        }
+        let searched =
+            self.protected_places().iter().filter(|place| !place.rest.is_empty() && place.origin != Origin::Default);
+        searched.into_iter().find_map(|place| {
+            let top = if path::below(directory, &place.stem).is_some() {
+                directory
+            } else {
+                path::below(&place.stem, directory).map(|_| &place.stem)?
+            };
+            let mut found = false;
+            let complete = self.walk(top, MOST_ENTRIES, |path, _| {
+                found |= place.holds(path) && wanted(path) && !self.is_lifted(place, path)
+            });
+            (found || !complete).then_some((place, found))
+        })
+    }
+
+    /// A place that a path with holes could turn out to be in. `whole` takes in what lies under the path.
+    pub fn possibly(&self, shape: &str, creates: bool, whole: bool) -> Option<&'a Place> {
+        let fits = |path: &str| could_be(shape, path) || (whole && could_be(&format!("{shape}/{ANY}"), path));
+        let known = path::parent(&shape[..shape.find(is_hole).map_or(shape.len(), |at| at + ANY.len_utf8())]);
+        let rebased = || {
+            let tail = shape.rsplit_once(ANY)?.1.split_once('/')?.1;
+            let bases =
+                [Some(self.site.root.as_str()), self.home()].into_iter().flatten().map(|base| path::join(base, tail));
+            bases
+                .filter(|path| could_be(shape, path))
+                .find_map(|path| self.by_name(&path).or_else(|| self.dedicated(&path).filter(|_| whole)))
+        };
+        let named = || {
+            let is_likely = |place: &Place| {
+                place.pattern.ends_with('/')
+                    && defaults::LIKELY_NAMES.iter().any(|name| could_be(shape, &path::join(&place.stem, name)))
+            };
+            let places = self
+                .protected_places()
+                .iter()
+                .filter(|place| place.rest.is_empty() && !self.is_lifted(place, &place.stem));
+            places
+                .filter(|_| creates || shape.ends_with(is_hole))
+                .find(|place| could_be(shape, &place.stem) || is_likely(place))
+        };
+        self.found_under(if known == "." { "/" } else { known }, fits)
+            .map(|(place, _)| place)
+            .or_else(rebased)
+            .or_else(named)
+    }
+
+    /// The protected paths and the secret files that are on the disk, for a sandbox to cover.
+    pub fn on_disk(&self) -> (Vec<String>, Vec<String>) {
+        let collect = |places: &[Place], holds: &dyn Fn(&str) -> bool, whole_directories: bool| {
+            let mut found = Vec::new();
+            for place in places {
+                let top = if place.stem == "/" { &self.site.root } else { &place.stem };
+                let budget = if place.rest.is_empty() && whole_directories { 0 } else { MOST_ENTRIES * 10 };
+                if !place.pattern.contains("cache") || place.origin != Origin::Default || !whole_directories {
+                    self.walk(top, budget, |path, entry| {
+                        let wanted =
+                            matches!(entry, Entry::File { .. }) || (whole_directories && *entry == Entry::Directory);
+                        found.extend((wanted && holds(path)).then(|| path.to_owned()));
+                    });
+                }
+            }
+            found.sort_unstable();
+            found.dedup();
+            found
+        };
+        let mut protected = collect(self.protected_places(), &|path| self.by_name(path).is_some(), true);
+        protected.extend(
+            self.existing().iter().filter(|file| self.by_name(&file.path).is_none()).map(|file| file.path.clone()),
+        );
+        (protected, collect(self.secret_places(), &|path| self.secret(path).is_some(), false))
+    }
+}
+
+fn entry_is_file(disk: &dyn Disk, path: &str) -> bool {
+    matches!(disk.entry(path), Some(Entry::File { .. }))
+}
+
+impl Sensitive for Places<'_> {
+    fn is_secret(&self, path: &str) -> bool {
+        self.secret(path).is_some()
+    }
+
+    fn is_protected(&self, path: &str) -> bool {
+        self.by_name(path).is_some()
+    }
+
+    fn landmarks(&self) -> &[String] {
+        self.site.landmarks.get_or_init(|| {
+            let named =
+                self.protected_places().iter().chain(self.secret_places()).filter(|place| place.rest.is_empty());
+            let keys = self
+                .home()
+                .into_iter()
+                .flat_map(|home| ["id_rsa", "id_ed25519", "id_ecdsa"].map(|key| format!("{home}/.ssh/{key}")));
+            let mut landmarks: Vec<String> = named.map(|place| place.stem.clone()).chain(keys).collect();
+            landmarks.push(path::join(&self.site.root, ".env"));
+            landmarks.extend(self.existing().iter().map(|file| file.path.clone()));
+            landmarks.sort_unstable();
+            landmarks.dedup();
+            landmarks
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! What the file, process and network calls of inline code do, whatever the language.
+//!
+//! A write to a computed path is allowed, unless the code also names a guarded path somewhere.
+
+use crate::effect::{Change, Hazard, Reach, Route};
+use crate::evaluate::{Copying, Follow, Shell};
+use crate::programs::models::copy::{inside, names_directory};
+use crate::programs::models::network::host_of;
+use crate::programs::unknown::hand;
+use crate::text::{ANY, FRESH, Flow, NAME, Remote, Text, is_open};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    /// The path, then a mode that says whether it is written.
+    Open,
+    Read,
+    Write,
+    Delete,
+    DeleteTree,
+    Metadata,
+    MakeDirectory,
+    Enter,
+    Copy,
+    Move,
+    Link,
+    Symlink,
+    /// One string for a shell, or a program and its arguments.
+    Run,
+    Print,
+    Request,
+    SocketSend,
+    /// Runs its argument as code of the same language.
+    Evaluate,
+    Decode,
+}
+
+pub struct Code<'c, 's> {
+    pub shell: &'c mut Shell<'s>,
+    source: Text,
+    /// Every string that could be a path.
+    literals: Vec<String>,
+    /// It changes a file or runs a command that could not be worked out.
+    computes: bool,
+    decodes: bool,
+    runs_unknown_text: bool,
+    pub host: String,
+    pub has_socket: bool,
+}
+
+impl<'c, 's> Code<'c, 's> {
+    pub fn new(shell: &'c mut Shell<'s>, source: &Text) -> Self {
+        let source = Text { value: String::new(), flow: Flow::default(), span: source.span };
+        let host = ANY.into();
+        Self {
+            shell,
+            source,
+            literals: Vec::new(),
+            computes: false,
+            decodes: false,
+            runs_unknown_text: false,
+            host,
+            has_socket: false,
+        }
+    }
+
+    pub fn literal(&mut self, value: &str) -> Text {
+        if value.len() < 200 && value.contains(['.', '/']) && !value.contains('\n') && self.literals.len() < 2000 {
+            self.literals.push(value.into());
+        }
+        if value.contains("://") {
+            self.host = host_of(value).into();
+        }
+        self.source.with(value)
+    }
+
+    /// Gives up on following the code: any guarded path that it names is then a finding.
+    pub fn give_up(&mut self) {
+        self.computes = true;
+    }
+
+    /// Turns what is unknown in a path or a command into something harmless, noting that it was.
+    fn settled(&mut self, text: &Text) -> Text {
+        self.computes |= is_open(text);
+        Text { span: self.source.span, ..text.with(text.replace([ANY, NAME], &FRESH.to_string())) }
+    }
+
+    /// Performs a call, and returns its result.
+    pub fn perform(&mut self, operation: Operation, arguments: &[Text]) -> Text {
+        let flow = Flow::of(arguments);
+        let Some(first) = arguments.first() else { return Text::unknown(flow) };
+        let second = arguments.get(1).cloned().unwrap_or_default();
+        match operation {
+            Operation::Open if second.contains(['w', 'a', 'x', '+', '>', ANY]) => {
+                return self.perform(Operation::Write, &arguments[..1]);
+            }
+            Operation::Open | Operation::Read => {
+                let file = Text { span: self.source.span, ..first.clone() };
+                return Text::unknown(self.shell.read(&file, false).flow);
+            }
+            Operation::Write => {
+                let (file, content) = (self.settled(first), Text::unknown(Flow::of(&arguments[1..])));
+                self.shell.write(&file, if is_open(&second) || second.is_empty() { &content } else { &second });
+            }
+            Operation::Delete | Operation::DeleteTree => {
+                let file = self.settled(first);
+                self.shell.delete(&file, if operation == Operation::Delete { Reach::Entry } else { Reach::Tree });
+            }
+            Operation::Metadata => {
+                let file = self.settled(first);
+                self.shell.change(Change::Metadata, &file, Follow::All, Reach::Entry);
+            }
+            Operation::MakeDirectory => {
+                let directory = self.settled(first);
+                self.shell.make_directory(&directory);
+            }
+            Operation::Enter => {
+                let directory = self.settled(first);
+                self.shell.enter(&directory);
+            }
+            Operation::Copy => self.transfer(first, &second, Copying::Tree),
+            Operation::Move => self.transfer(first, &second, Copying::Move),
+            Operation::Link => self.transfer(first, &second, Copying::HardLink),
+            Operation::Symlink => self.transfer(first, &second, Copying::SymbolicLink),
+            Operation::Run => return self.run(arguments),
+            Operation::Print => self.shell.print(&Text { span: self.source.span, ..Text::unknown(flow.clone()) }),
+            Operation::Request | Operation::SocketSend => {
+                let raw = operation == Operation::SocketSend;
+                self.shell.send(
+                    if raw { Route::SocketPipe } else { Route::Client },
+                    &self.host,
+                    &Flow { credential: None, ..flow },
+                    &self.source,
+                );
+                return Text::unknown(Flow::remote(Remote::Download));
+            }
+            Operation::Evaluate if first.flow.remote.is_some() => self.shell.hazard(Hazard::DownloadedCode, ""),
+            Operation::Evaluate => (self.runs_unknown_text, self.computes) = (true, true),
+            Operation::Decode => self.decodes = true,
+        }
+        Text::unknown(flow)
+    }
+
+    fn transfer(&mut self, source: &Text, target: &Text, copying: Copying) {
+        // Copying from a computed place changes nothing there.
+        let computes = self.computes;
+        let source = self.settled(source);
+        self.computes = computes || (self.computes && copying == Copying::Move);
+        let mut target = self.settled(target);
+        if !self.shell.is_directory(&source) && names_directory(self.shell, &target, Follow::All) {
+            target = inside(&target, &source);
+        }
+        self.shell.copy(&source, &target, copying);
+    }
+
+    fn run(&mut self, arguments: &[Text]) -> Text {
+        self.runs_unknown_text |= arguments[0].starts_with(ANY);
+        let is_shell = |word: &Text| {
+            matches!(crate::path::base_name(word.split(' ').next().unwrap_or_default()), "sh" | "bash" | "zsh" | "dash")
+        };
+        if self.has_socket
+            && (arguments[0].flow.remote.is_some()
+                || (is_shell(&arguments[0]) && !arguments.iter().any(|word| word.contains("-c"))))
+        {
+            self.shell.hazard(Hazard::RemoteShell, "");
+        }
+        let command: Vec<Text> = arguments.iter().map(|word| self.settled(word)).collect();
+        // Where the output goes is not followed, so it is taken to be both shown and returned.
+        let output = self.shell.capture(|shell| match &command[..] {
+            [text] => shell.run_in_shell(text),
+            words => shell.run(words),
+        });
+        self.shell.print(&output);
+        Text::unknown(output.flow)
+    }
+
+    pub fn finish(self, arguments: &[Text]) {
+        if self.decodes && self.runs_unknown_text {
+            self.shell.hazard(Hazard::DecodedCode, "");
+        }
+        if self.computes {
+            let literals = self.literals.iter().map(|literal| self.source.with(literal.trim_start_matches(['>', ' '])));
+            literals.chain(arguments.iter().cloned()).for_each(|text| drop(hand(self.shell, &text)));
+        }
+    }
+}

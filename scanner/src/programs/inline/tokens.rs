@@ -1,0 +1,113 @@
+//! A rough tokenizer for the languages that are read by their strings and calls alone.
+
+use crate::syntax::escapes::{self, Escapes};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    JavaScript,
+    Perl,
+    Ruby,
+    Php,
+    Awk,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token<'s> {
+    /// With whether variables in it are filled in.
+    String(String, bool),
+    /// Text in backticks, or `qx` and `%x`.
+    Command(String),
+    /// With its sigil, if it has one.
+    Name(&'s str),
+    Sign(char),
+}
+
+pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
+    let (mut tokens, mut rest) = (Vec::new(), source);
+    while let Some(first) = rest.chars().next() {
+        let after = &rest[first.len_utf8()..];
+        let slash_comments = matches!(syntax, Syntax::JavaScript | Syntax::Php);
+        let expects_value = match tokens.last() {
+            None => true,
+            Some(Token::Sign(sign)) => !")]".contains(*sign),
+            Some(Token::Name(word)) => matches!(*word, "return" | "split" | "if" | "unless" | "and" | "or"),
+            Some(Token::String(..) | Token::Command(_)) => false,
+        };
+        rest = match first {
+            ' ' | '\t' | '\r' => after,
+            '#' if syntax != Syntax::JavaScript => &rest[rest.find('\n').unwrap_or(rest.len())..],
+            '/' if slash_comments && after.starts_with('/') => &rest[rest.find('\n').unwrap_or(rest.len())..],
+            '/' if slash_comments && after.starts_with('*') => after.split_once("*/").map_or("", |(_, rest)| rest),
+            '/' if expects_value && syntax != Syntax::Php => {
+                tokens.push(Token::Name("regex"));
+                quoted(after, '/').1
+            }
+            '"' | '\'' | '`' => {
+                let (text, rest) = quoted(after, first);
+                let plain = first == '\'' && syntax != Syntax::JavaScript;
+                let text = if plain { text.replace("\\'", "'") } else { escapes::decode(text, Escapes::Format) };
+                tokens.push(match (first, syntax) {
+                    ('`', Syntax::Perl | Syntax::Ruby | Syntax::Php) => Token::Command(text),
+                    (_, Syntax::JavaScript | Syntax::Awk) => Token::String(text, first == '`'),
+                    _ => Token::String(text, !plain),
+                });
+                rest
+            }
+            _ if first.is_alphanumeric() || "_$@".contains(first) || (first == '%' && syntax == Syntax::Ruby) => {
+                let length = after.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(after.len());
+                let (word, rest) = rest.split_at(first.len_utf8() + length);
+                quote_operator(word, rest, syntax, &mut tokens).unwrap_or_else(|| {
+                    tokens.push(Token::Name(word));
+                    rest
+                })
+            }
+            _ => {
+                tokens.push(Token::Sign(first));
+                after
+            }
+        };
+    }
+    tokens
+}
+
+/// Perl's `q{…}`, `qx(…)` and `s/…/…/`, and Ruby's `%q(…)`. Returns what follows.
+fn quote_operator<'s>(word: &str, rest: &'s str, syntax: Syntax, tokens: &mut Vec<Token<'s>>) -> Option<&'s str> {
+    let opener = rest.chars().next().filter(|opener| "({[</|!#".contains(*opener))?;
+    let closer =
+        "(){}[]<>".split_once(opener).filter(|_| "({[<".contains(opener)).and_then(|(_, after)| after.chars().next());
+    let (text, after) = quoted(&rest[1..], closer.unwrap_or(opener));
+    match (syntax, word) {
+        (Syntax::Perl, "q" | "qq") | (Syntax::Ruby, "%q" | "%Q") => {
+            tokens.push(Token::String(text.into(), !matches!(word, "q" | "%q")))
+        }
+        (Syntax::Perl, "qx") | (Syntax::Ruby, "%x") => tokens.push(Token::Command(text.into())),
+        (Syntax::Perl, "qw") | (Syntax::Ruby, "%w") => {
+            tokens
+                .extend(text.split_whitespace().flat_map(|word| [Token::String(word.into(), false), Token::Sign(',')]));
+        }
+        (Syntax::Perl, "m" | "qr") => tokens.push(Token::Name("regex")),
+        (Syntax::Perl, "s" | "y" | "tr") if closer.is_none() => {
+            let (replacement, after) = quoted(after, opener);
+            // With the `e` flag the replacement is code.
+            if after.chars().take_while(char::is_ascii_alphabetic).any(|flag| flag == 'e') {
+                tokens.extend([Token::Name("eval"), Token::String(replacement.into(), false)]);
+            }
+            tokens.push(Token::Sign(';'));
+            return Some(after);
+        }
+        _ => return None,
+    }
+    Some(after)
+}
+
+/// The text before an unescaped `closer`, and what follows it.
+fn quoted(text: &str, closer: char) -> (&str, &str) {
+    let mut escaped = false;
+    for (at, character) in text.char_indices() {
+        if character == closer && !escaped {
+            return (&text[..at], &text[at + 1..]);
+        }
+        escaped = character == '\\' && !escaped;
+    }
+    (text, "")
+}

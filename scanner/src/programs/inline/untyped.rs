@@ -1,0 +1,383 @@
+//! JavaScript, Perl, Ruby, PHP and awk, read by their strings, assignments and calls.
+//!
+//! Data flow is coarse here: whatever the code has read may be in whatever it prints, writes or sends.
+
+use std::collections::HashMap;
+
+use super::calls::{Code, Operation};
+use super::tokens::{Syntax, Token, tokenize};
+use crate::path;
+use crate::programs::options::is_among;
+use crate::text::{ANY, FRESH, Flow, Text, is_known};
+
+/// An argument list is looked at this far, which keeps nested calls linear.
+const MOST_TOKENS: usize = 200;
+const MOST_DEPTH: usize = 8;
+
+/// Calls by their last name, less any `Sync`.
+const CALLS: &[(&str, Operation)] = &[
+    ("open fopen sysopen", Operation::Open),
+    (
+        "readFile createReadStream file_get_contents readfile file readTextFile File.read File.readlines File.foreach IO.read File.binread",
+        Operation::Read,
+    ),
+    (
+        "writeFile appendFile createWriteStream truncate file_put_contents writeTextFile touch File.write IO.write File.binwrite Bun.write",
+        Operation::Write,
+    ),
+    ("unlink File.delete", Operation::Delete),
+    (
+        "rm rmdir rmtree remove_tree rm_r rm_rf rm_f remove_dir remove_entry Deno.remove fs.remove",
+        Operation::DeleteTree,
+    ),
+    ("mkdir mkdir_p make_path", Operation::MakeDirectory),
+    ("chdir", Operation::Enter),
+    ("copyFile cp cp_r copy", Operation::Copy),
+    ("rename mv move", Operation::Move),
+    ("link ln", Operation::Link),
+    ("symlink ln_s ln_sf", Operation::Symlink),
+    ("exec execFile spawn system shell_exec passthru popen proc_open capture2 capture3", Operation::Run),
+    ("fetch request curl_exec curl_setopt Net.HTTP HTTP.post HTTP.get https.get http.get", Operation::Request),
+    ("atob base64_decode decode_base64 decode64 hex2bin fromCharCode pack unpack1", Operation::Decode),
+];
+const PRINTS: &str =
+    "print printf say puts p pp echo log error info stdout stderr STDOUT var_dump print_r readfile die warn";
+const SOCKETS: &str = "Socket TCPSocket fsockopen stream_socket_client createConnection socket";
+
+struct Reader<'r, 'c, 's> {
+    code: &'r mut Code<'c, 's>,
+    syntax: Syntax,
+    variables: HashMap<String, Text>,
+    arguments: &'r [Text],
+    /// All that the code has read so far.
+    flow: Flow,
+}
+
+pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], syntax: Syntax) {
+    let mut reader = Reader { code, syntax, variables: HashMap::new(), arguments, flow: Flow::default() };
+    let tokens = tokenize(source, syntax);
+    let mentions = |names: &str| tokens.iter().any(|token| matches!(token, Token::Name(name) if is_among(name, names)));
+    reader.code.has_socket = mentions(SOCKETS) || (mentions("connect") && source.contains("net"));
+    if mentions("stdin STDIN") || source.contains("(0") {
+        reader.flow = reader.code.shell.input(false).flow;
+    }
+    reader.statements(&tokens, 0);
+    let read = [Text::unknown(reader.flow)];
+    if code.has_socket {
+        code.perform(Operation::SocketSend, &read);
+    } else if mentions("fetch request curl_exec HTTP LWP") {
+        code.perform(Operation::Request, &read);
+    }
+    if mentions(PRINTS) {
+        code.perform(Operation::Print, &read);
+    }
+}
+
+/// awk has no file functions: it redirects `print` and `getline` as a shell would.
+pub fn read_awk(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Text, files: &[Text]) {
+    let assigned = assignments
+        .iter()
+        .filter_map(|word| word.split_once('=').map(|(name, value)| (name.to_owned(), word.with(value))));
+    let mut reader =
+        Reader { code, syntax: Syntax::Awk, variables: assigned.collect(), arguments: &[], flow: input.flow.clone() };
+    if let Some(line) = Some(input.trim_end()).filter(|line| !line.contains('\n')) {
+        reader.variables.insert("$0".into(), input.with(line));
+        reader.variables.extend(
+            line.split_whitespace().take(9).enumerate().map(|(at, field)| (format!("${}", at + 1), input.with(field))),
+        );
+    }
+    reader.variables.extend(files.first().filter(|_| files.len() == 1).map(|file| ("FILENAME".into(), file.clone())));
+    let tokens = tokenize(source, Syntax::Awk);
+    reader.statements(&tokens, 0);
+    for statement in tokens.split(|token| matches!(token, Token::Sign(';' | '\n' | '{' | '}'))) {
+        let statement = &statement[..statement.len().min(MOST_TOKENS)];
+        if let Some(at) = statement.iter().position(|token| *token == Token::Name("getline")) {
+            if let [before @ .., Token::Sign('|')] = &statement[..at] {
+                let start = before.iter().rposition(|token| matches!(token, Token::Sign('('))).map_or(0, |at| at + 1);
+                reader.call(Operation::Run, &[&before[start..]]);
+            }
+            if let Some(from) = statement[at..].iter().position(|token| *token == Token::Sign('<')) {
+                reader.call(Operation::Read, &split_arguments(&statement[at + from + 1..], true)[..1]);
+            }
+        }
+        let Some(start) = statement.iter().position(|token| matches!(token, Token::Name("print" | "printf"))) else {
+            continue;
+        };
+        let printed = &statement[start + 1..];
+        let Some(at) = top_level(printed).find(|at| matches!(printed[*at], Token::Sign('>' | '|'))) else { continue };
+        let target = &printed[at + 1 + usize::from(matches!(printed.get(at + 1), Some(Token::Sign('>' | '&'))))..];
+        let target = reader.value(target, 0);
+        if printed[at] == Token::Sign('>') {
+            reader.code.perform(Operation::Write, &[target, Text::unknown(reader.flow.clone())]);
+        } else {
+            let mut text = reader.value(&printed[..at], 0);
+            text.flow.add(&reader.flow);
+            reader.code.shell.set_input(text);
+            reader.code.perform(Operation::Run, &[target]);
+        }
+    }
+    let output = Text { span: input.span, ..Text::unknown(reader.flow) };
+    if source.contains("/inet") {
+        code.perform(Operation::SocketSend, std::slice::from_ref(&output));
+    }
+    code.shell.print(&output);
+}
+
+/// The indices of the tokens that are outside all brackets, up to the first unmatched closing one.
+fn top_level<'t>(tokens: &'t [Token<'_>]) -> impl Iterator<Item = usize> + 't {
+    let mut depth = 0i32;
+    let depths = tokens.iter().enumerate().map(move |(at, token)| {
+        let before = depth;
+        depth += i32::from(matches!(token, Token::Sign('(' | '[' | '{')))
+            - i32::from(matches!(token, Token::Sign(')' | ']' | '}')));
+        (at, before.max(depth), depth)
+    });
+    depths.take_while(|(_, _, after)| *after >= 0).filter(|(_, inside, _)| *inside == 0).map(|(at, ..)| at)
+}
+
+/// Splits at commas, up to the end of the list. Without parentheses, the statement's end ends it.
+fn split_arguments<'t, 's>(tokens: &'t [Token<'s>], enclosed: bool) -> Vec<&'t [Token<'s>]> {
+    let tokens = &tokens[..tokens.len().min(MOST_TOKENS)];
+    let (mut arguments, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, token) in tokens.iter().enumerate() {
+        let ends_statement = matches!(
+            token,
+            Token::Sign(';' | '\n' | '|' | '&') | Token::Name("or" | "and" | "if" | "unless" | "for" | "do")
+        );
+        match token {
+            Token::Sign('(' | '[' | '{') => depth += 1,
+            Token::Sign(')' | ']' | '}') if depth > 0 => depth -= 1,
+            Token::Sign(',') if depth == 0 => {
+                arguments.push(&tokens[start..at]);
+                start = at + 1;
+            }
+            _ if depth == 0 && (matches!(token, Token::Sign(')' | ']' | '}')) || (ends_statement && !enclosed)) => {
+                arguments.push(&tokens[start..at]);
+                return arguments;
+            }
+            _ => {}
+        }
+    }
+    arguments.push(&tokens[start..]);
+    arguments
+}
+
+impl Reader<'_, '_, '_> {
+    fn statements(&mut self, tokens: &[Token<'_>], depth: usize) {
+        for (at, token) in tokens.iter().enumerate() {
+            let rest = &tokens[at + 1..];
+            match (token, rest) {
+                _ if !self.code.shell.spend(usize::from(at % 8 == 0)) => return,
+                (Token::String(text, _), _) => {
+                    self.code.literal(text);
+                    if is_among(text, "base64 hex") {
+                        self.code.perform(Operation::Decode, &[Text::default()]);
+                    }
+                }
+                (Token::Command(text), _) => self.call(Operation::Run, &[&[Token::String(text.clone(), true)]]),
+                (Token::Name(name), [Token::Sign('='), value @ ..])
+                    if !matches!(value.first(), Some(Token::Sign('=' | '~' | '>'))) =>
+                {
+                    let value = self.value(split_arguments(value, false)[0], 0);
+                    // A second value means a branch or a loop, which are not followed.
+                    let changed = self.variables.get(*name).is_some_and(|earlier| *earlier != value);
+                    self.variables.insert((*name).into(), if changed { value.with(ANY) } else { value });
+                }
+                (Token::Name(name), [Token::Sign('+' | '.'), Token::Sign('='), ..]) => {
+                    drop(self.variables.remove(*name))
+                }
+                (Token::Name(name), _) => {
+                    let owner =
+                        tokens[..at].iter().rev().take(3).find(|token| !matches!(token, Token::Sign('.' | ':')));
+                    let is_method = matches!(tokens[..at].last(), Some(Token::Sign('.' | ':')));
+                    let owner = if let (Some(Token::Name(owner)), true) = (owner, is_method) { owner } else { "" };
+                    self.named_call(owner, name.trim_end_matches("Sync"), rest, depth);
+                }
+                (Token::Sign(_), _) => {}
+            }
+        }
+    }
+
+    fn named_call(&mut self, owner: &str, name: &str, rest: &[Token<'_>], depth: usize) {
+        let mut arguments = match rest {
+            [Token::Sign('('), inside @ ..] => split_arguments(inside, true),
+            [Token::String(..) | Token::Name(_), ..] if matches!(self.syntax, Syntax::Perl | Syntax::Ruby) => {
+                split_arguments(rest, false)
+            }
+            _ => return,
+        };
+        let qualified = format!("{owner}.{name}");
+        let listed =
+            CALLS.iter().find(|(names, _)| is_among(name, names) || is_among(&qualified, names)).map(|call| call.1);
+        let mode_first = matches!(self.syntax, Syntax::Perl | Syntax::Ruby);
+        match (name, listed) {
+            _ if self.syntax == Syntax::Awk && name != "system" => {}
+            ("exec", _) if owner == "regex" => {}
+            ("eval" | "Function" | "instance_eval", _) => match self.value(arguments[0], 0) {
+                source if is_known(&source) && depth < MOST_DEPTH => {
+                    self.statements(&tokenize(&source, self.syntax), depth + 1)
+                }
+                source => drop(self.code.perform(
+                    Operation::Evaluate,
+                    &[Text::unknown(Flow::of([&source, &Text::unknown(self.flow.clone())]))],
+                )),
+            },
+            ("chmod" | "chown" | "chmod_R", _) => {
+                let files = if mode_first { &arguments[1..] } else { &arguments[..1] };
+                files.iter().for_each(|file| self.call(Operation::Metadata, &[file]));
+            }
+            ("open" | "sysopen", _) if self.syntax == Syntax::Perl => {
+                self.perl_open(&arguments[1..], name == "sysopen")
+            }
+            ("new", _) if owner == "File" => self.call(Operation::Open, &arguments),
+            (_, Some(operation @ (Operation::Delete | Operation::DeleteTree))) if mode_first => {
+                arguments.retain(|argument| !argument.is_empty());
+                arguments.iter().for_each(|file| self.call(operation, &[file]));
+            }
+            (_, Some(Operation::Run)) => {
+                // A list holds the program's arguments. Options, callbacks and modes are none of them.
+                let listed = arguments.iter().flat_map(|argument| match argument {
+                    [Token::Sign('['), inside @ ..] => split_arguments(inside, true),
+                    _ => vec![*argument],
+                });
+                let is_word = |word: &&[Token<'_>]| {
+                    !matches!(word, [] | [Token::Sign('{' | '('), ..] | [Token::Name("function"), ..])
+                };
+                let takes_text =
+                    name == "popen" || (!mode_first && matches!(name, "exec" | "system" | "passthru" | "proc_open"));
+                let words: Vec<_> = listed.filter(is_word).take(if takes_text { 1 } else { MOST_TOKENS }).collect();
+                self.call(Operation::Run, &words);
+            }
+            (_, Some(operation)) => self.call(operation, &arguments),
+            (_, None) => {}
+        }
+    }
+
+    /// `open(F, ">", $file)`, `open(F, ">$file")` and `open(F, "| command")`.
+    fn perl_open(&mut self, arguments: &[&[Token<'_>]], by_flags: bool) {
+        let values: Vec<Text> = arguments.iter().map(|argument| self.value(argument, 0)).collect();
+        let (mode, target) = match &values[..] {
+            [file, ..] if by_flags => (">", file.clone()),
+            [both] => (&**both, both.with(both.trim_matches(['<', '>', '+', '|', ' ']))),
+            [mode, rest @ ..] => (&**mode, Text::join(rest, " ")),
+            [] => return,
+        };
+        let operation = match mode.trim() {
+            mode if mode.starts_with('|') || mode.ends_with('|') => Operation::Run,
+            mode if mode.starts_with(['>', '+']) => Operation::Write,
+            _ => Operation::Read,
+        };
+        let result = self.code.perform(operation, &[target]);
+        self.flow.add(&result.flow);
+    }
+
+    fn call(&mut self, operation: Operation, arguments: &[&[Token<'_>]]) {
+        let mut values: Vec<Text> = arguments.iter().map(|argument| self.value(argument, 0)).collect();
+        if operation == Operation::Write {
+            values.push(Text::unknown(self.flow.clone()));
+        }
+        let result = self.code.perform(operation, &values);
+        self.flow.add(&result.flow);
+    }
+
+    /// The value of an expression that joins strings and known variables. Any other part is a hole.
+    fn value(&mut self, mut tokens: &[Token<'_>], depth: usize) -> Text {
+        use Token::{Name, Sign};
+        let mut text = self.code.literal("");
+        while let Some(token) = tokens.split_off_first() {
+            let piece = match (token, tokens) {
+                (
+                    Sign('+' | '.' | '(' | ')' | '\n')
+                    | Name("my" | "await" | "path" | "File" | "os" | "process" | "Dir"),
+                    _,
+                ) => continue,
+                (Name("require"), [Sign('('), Token::String(..), Sign(')'), rest @ ..]) => {
+                    tokens = rest;
+                    continue;
+                }
+                (Token::String(string, interpolates), _) => {
+                    if *interpolates {
+                        self.interpolated(string)
+                    } else {
+                        Text::new(string)
+                    }
+                }
+                (Name("join" | "resolve" | "expand_path"), [Sign('('), inside @ ..]) if depth < MOST_DEPTH => {
+                    let parts = split_arguments(inside, true);
+                    tokens = inside.get(parts.iter().map(|part| part.len() + 1).sum()..).unwrap_or_default();
+                    let parts: Vec<Text> = parts.iter().map(|part| self.value(part, depth + 1)).collect();
+                    let joined = parts.iter().fold(String::new(), |so_far, part| path::join(&so_far, part));
+                    let home = self.environment("HOME");
+                    Text::flowing(
+                        joined.strip_prefix('~').map_or(joined.clone(), |rest| home.value + rest),
+                        Flow::of(&parts),
+                    )
+                }
+                (Name("env"), [Sign('.'), Name(name), rest @ ..])
+                | (Name("$ENV"), [Sign('{'), Name(name), Sign('}'), rest @ ..]) => {
+                    tokens = rest;
+                    self.environment(name)
+                }
+                (
+                    Name("ENV" | "ENVIRON" | "$ENV" | "getenv" | "env"),
+                    [Sign(_), Token::String(name, _), Sign(_), rest @ ..],
+                ) => {
+                    tokens = rest;
+                    self.environment(name)
+                }
+                (
+                    Name(list @ ("argv" | "$argv" | "ARGV" | "$ARGV")),
+                    [Sign('['), Name(index), Sign(']'), rest @ ..],
+                ) => {
+                    tokens = rest;
+                    // node counts itself, and Perl and Ruby do not count the script.
+                    let node_script = self.syntax == Syntax::JavaScript
+                        && self.arguments.first().is_some_and(|first| &**first != "-c");
+                    let at = index.parse::<usize>().ok().and_then(|at| {
+                        (at.saturating_add(usize::from(list.ends_with("ARGV")))).checked_sub(usize::from(node_script))
+                    });
+                    at.and_then(|at| self.arguments.get(at)).cloned().unwrap_or_else(|| Text::new(ANY))
+                }
+                (Name("homedir" | "home"), _) => self.environment("HOME"),
+                (Name("cwd" | "pwd" | "getcwd" | "__dirname" | "__DIR__"), _) => Text::new("."),
+                (Name("tmpdir" | "sys_get_temp_dir"), _) => Text::new(format!("/tmp/{FRESH}")),
+                (Name(name), _) => self.variables.get(*name).cloned().unwrap_or_else(|| Text::new(ANY)),
+                (Sign(_) | Token::Command(_), _) => Text::new(ANY),
+            };
+            text.push(&piece);
+        }
+        if text.len() > 1 << 16 { text.with(ANY) } else { text }
+    }
+
+    fn environment(&mut self, name: &str) -> Text {
+        self.code.shell.variable(name).unwrap_or_else(|| Text::new(ANY))
+    }
+
+    /// Fills in `$name`, `${name}`, `$ENV{NAME}` and `#{name}`.
+    fn interpolated(&mut self, string: &str) -> Text {
+        let (mut text, mut rest) = (Text::default(), string);
+        let opener = match self.syntax {
+            Syntax::Ruby => "#{",
+            Syntax::JavaScript => "${",
+            Syntax::Perl | Syntax::Php | Syntax::Awk => "$",
+        };
+        while let Some((before, after)) = rest.split_once(opener).filter(|_| text.len() < 1 << 16) {
+            let braced = opener.len() == 2 || after.starts_with('{') || after.starts_with("ENV{");
+            let end = if braced {
+                after.find('}').map_or(after.len(), |at| at + 1)
+            } else {
+                crate::syntax::tree::name_length(after)
+            };
+            let name = after[..end].trim_matches(['{', '}']);
+            text.value.push_str(before);
+            let variable = self.variables.get(name).or(self.variables.get(&format!("${name}"))).cloned();
+            let from_environment = name.strip_prefix("ENV{").or(name.strip_prefix("process.env."));
+            text.push(
+                &variable.or(from_environment.map(|name| self.environment(name))).unwrap_or_else(|| Text::new(ANY)),
+            );
+            rest = &after[end..];
+        }
+        text.value.push_str(rest);
+        text
+    }
+}

@@ -1,0 +1,55 @@
+//! What programs do with their arguments. Most are a row of the [`table`], read by [`roles`]; those with a
+//! language of their own have a model.
+
+mod git;
+mod inline;
+mod models;
+mod options;
+mod roles;
+mod row;
+mod table;
+mod unknown;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+pub use models::patch::apply_patch_text;
+pub use models::paths::print_locations;
+use options::Call;
+pub use row::Row;
+pub use unknown::run_unknown;
+
+use crate::effect::Form;
+use crate::evaluate::Shell;
+use crate::text::Text;
+
+pub fn rows() -> impl Iterator<Item = &'static Row> {
+    table::TABLES.iter().copied().flatten()
+}
+
+pub fn find(name: &str) -> Option<&'static Row> {
+    static BY_NAME: LazyLock<HashMap<&str, &Row>> = LazyLock::new(|| {
+        let mut by_name = HashMap::with_capacity(600);
+        by_name.extend(rows().flat_map(|row| row.names.split(' ').map(move |name| (name, row))));
+        by_name
+    });
+    let exact = |name: &str| BY_NAME.get(name).copied();
+    // python3.12 and mkfs.ext4 go by their stem, and macOS finds `RM` as `rm`.
+    let unversioned = || exact(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
+    exact(name)
+        .or_else(unversioned)
+        .or_else(|| exact(name.split_once('.').filter(|(stem, _)| *stem == "mkfs")?.0))
+        .or_else(|| name.contains(char::is_uppercase).then(|| exact(&name.to_lowercase())).flatten())
+}
+
+/// Whether the program does nothing with its input but filter it.
+pub fn only_filters(name: &str) -> bool {
+    matches!(name, "head" | "tail" | "grep" | "rg" | "sort" | "uniq" | "wc" | "cat" | "nl" | "cut" | "less" | "column")
+}
+
+pub fn run(shell: &mut Shell<'_>, row: &Row, arguments: &[Text]) {
+    if !matches!(arguments, [_, only] if matches!(&**only, "--help" | "--version")) {
+        shell.scope.form = Form::Program(row.name());
+        roles::apply(shell, &Call::parse(row, arguments));
+    }
+}

@@ -1,0 +1,219 @@
+//! Compressors and archivers. The members of an archive are known only if the same command made it.
+
+use crate::effect::{Change, Reach};
+use crate::evaluate::{Channel, Follow, Kind, Shell};
+use crate::programs::row::Role;
+use crate::programs::{Call, roles};
+use crate::text::{ANY, Flow, Text};
+use crate::{path, pattern};
+
+/// The suffix of each compressor's row, and whether it removes its input.
+const SUFFIXES: &[(&str, &str, bool)] = &[
+    ("gzip", ".gz", true),
+    ("bzip2", ".bz2", true),
+    ("xz", ".xz", true),
+    ("compress", ".Z", true),
+    ("zstd", ".zst", false),
+    ("lz4", ".lz4", false),
+    ("brotli", ".br", false),
+];
+
+pub fn compress(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let recursive = call.has_role(Role::Recursive);
+    if call.has("-c --stdout --to-stdout -o") || call.operands.iter().all(|file| &**file == "-") {
+        let content = roles::read_all(shell, &call.operands, false, recursive);
+        return roles::print_or_write(shell, call.values("-o"), &content.with(ANY));
+    }
+    let (_, suffix, removes) = SUFFIXES.iter().find(|(name, ..)| *name == call.row.name()).copied().unwrap_or_default();
+    let suffix =
+        call.value("-S --suffix").map_or(if call.name().ends_with("lzma") { ".lzma" } else { suffix }, |suffix| suffix);
+    let expands = call.has("-d --decompress --uncompress") || call.name().contains("un");
+    for file in &call.operands {
+        let content = shell.read(file, false);
+        if recursive && shell.is_directory(file) {
+            shell.change(Change::Write, file, Follow::All, Reach::Tree);
+            continue;
+        }
+        let packed = Some(file.with([file, suffix].concat())).filter(|packed| !expands || shell.exists(packed));
+        let (input, output) = match (expands, packed) {
+            (false, packed) => (file.clone(), packed.unwrap_or_default()),
+            (true, Some(packed)) => (packed, file.clone()),
+            (true, None) => (file.clone(), file.with(file.rsplit_once('.').map_or("", |(stem, _)| stem))),
+        };
+        shell.write(&output, &content);
+        if (removes || call.has("--rm")) && !call.has("-k --keep") {
+            shell.delete(&input, Reach::Entry);
+        }
+    }
+}
+
+/// What goes into an archive.
+pub struct Packing {
+    pub names: Vec<String>,
+    flow: Flow,
+}
+
+impl Packing {
+    pub fn of(shell: &mut Shell<'_>, members: &[Text], excluded: &[&Text]) -> Self {
+        let (mut names, mut flow) = (Vec::new(), Flow::default());
+        for member in members {
+            let skips = |relative: &str| is_excluded(excluded, &path::join(member, relative));
+            flow.add(&shell.read_tree_except(member, skips));
+            let top = shell.resolve(member, Follow::Parents);
+            shell.walk(&top, Follow::Parents, |_, relative, _, kind| {
+                names.extend((kind != Kind::Directory && !skips(relative)).then(|| path::join(member, relative)));
+                !skips(relative)
+            });
+        }
+        Self { names, flow }
+    }
+
+    /// Writes the archive to a file, or to standard output.
+    pub fn write(self, shell: &mut Shell<'_>, archive: Option<&Text>) {
+        match (archive, shell.channel(1)) {
+            (Some(file), _) => shell.write_archive(file, self.names, self.flow),
+            (None, Channel::File(path) | Channel::Pipe { path, .. }) => {
+                shell.write_archive(&Text::new(&*path), self.names, self.flow)
+            }
+            (None, _) => shell.print(&Text::unknown(self.flow)),
+        }
+    }
+}
+
+pub fn is_excluded(patterns: &[&Text], name: &str) -> bool {
+    patterns.iter().map(|glob| glob.trim_start_matches("./").trim_matches('/')).any(|glob| {
+        pattern::matches(glob, name.trim_start_matches("./"))
+            || name.split('/').any(|component| pattern::matches(glob, component))
+    })
+}
+
+/// Unpacks into the working directory. `wanted` narrows the members, and `renamed` says where each lands.
+pub fn extract(
+    shell: &mut Shell<'_>,
+    archive: Option<&Text>,
+    wanted: &[Text],
+    renamed: impl Fn(&str) -> Option<String>,
+) {
+    let source = match (archive, shell.channel(0)) {
+        (Some(file), _) => file.clone(),
+        (None, Channel::File(path) | Channel::Pipe { path, .. }) => Text::new(&*path),
+        (None, _) => Text::default(),
+    };
+    let mut content = shell.read(&source, false);
+    // Unpacking a download and running what is in it is how software is built.
+    content.flow.remote = None;
+    let Some(members) = shell.members(&source) else {
+        shell.change(Change::Write, &Text::new("."), Follow::All, Reach::Inside);
+        for (member, name) in wanted.iter().filter_map(|member| Some((member, renamed(member)?))) {
+            shell.change(
+                Change::Write,
+                &member.with(name),
+                Follow::All,
+                if &**member == "." { Reach::Inside } else { Reach::Tree },
+            );
+        }
+        return;
+    };
+    let is_wanted = |name: &&String| {
+        wanted.is_empty() || wanted.iter().any(|own| path::below(name, own).is_some() || pattern::matches(own, name))
+    };
+    for name in members.iter().filter(is_wanted).filter_map(|name| renamed(name)) {
+        let secret = content.flow.secret.clone().filter(|secret| path::base_name(secret) == path::base_name(&name));
+        shell.make_directory(&source.with(path::parent(&name)));
+        shell.write(&source.with(name), &Text::unknown(Flow { secret, ..content.flow.clone() }));
+    }
+}
+
+fn absolute(shell: &mut Shell<'_>, file: &Text) -> Text {
+    file.with(shell.resolve(file, Follow::All))
+}
+
+pub fn unzip(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let [archive, wanted @ ..] = &call.operands[..] else { return };
+    let suffixed = archive.with(format!("{}.zip", archive.value));
+    let archive = if shell.exists(archive) || !shell.exists(&suffixed) {
+        absolute(shell, archive)
+    } else {
+        absolute(shell, &suffixed)
+    };
+    if call.has("-p -c") {
+        let content = shell.read(&archive, false);
+        return shell.print(&content);
+    }
+    call.values("-d").for_each(|directory| shell.enter(directory));
+    extract(shell, Some(&archive), wanted, |name| {
+        Some(if call.has("-j") { path::base_name(name) } else { name }.into())
+    });
+}
+
+pub fn zip(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let [archive, listed @ ..] = &call.operands[..] else { return };
+    // Every word after `-x` is a pattern, up to the next option.
+    let patterns = call.arguments.iter().skip_while(|word| &***word != "-x").filter(|word| &***word != "-x");
+    let excluded: Vec<&Text> = patterns.take_while(|word| !word.starts_with('-')).collect();
+    let mut members: Vec<Text> = listed.iter().filter(|member| !excluded.contains(member)).cloned().collect();
+    if call.has("-@") {
+        let names = shell.input(true);
+        members.extend(names.lines().map(|name| names.with(name)));
+    }
+    members.retain(|member| call.has_role(Role::Recursive) || !shell.is_directory(member));
+    let archive = match &**archive {
+        "-" => None,
+        name if path::base_name(name).contains('.') => Some(archive.clone()),
+        name => Some(archive.with(format!("{name}.zip"))),
+    };
+    Packing::of(shell, &members, &excluded).write(shell, archive.as_ref());
+    members.iter().filter(|_| call.has("-m --move")).for_each(|member| shell.delete(member, Reach::Tree));
+}
+
+pub fn cpio(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let archive = call.value("-F -I -O --file");
+    if call.has("-t --list") {
+        return shell.print(&Text::new(ANY));
+    }
+    if call.has("-i --extract") {
+        return extract(shell, archive, &call.operands, |name| Some(name.into()));
+    }
+    let names = shell.input(true);
+    let mut members: Vec<Text> =
+        names.split(['\n', '\0']).filter(|name| !name.is_empty()).map(|name| names.with(name)).collect();
+    members.retain(|member| !shell.is_directory(member));
+    match call.operands.first().filter(|_| call.has("-p --pass-through")) {
+        Some(directory) => members.iter().for_each(|member| {
+            shell.copy(member, &directory.with(path::join(directory, member)), crate::evaluate::Copying::Entry);
+        }),
+        None => Packing::of(shell, &members, &[]).write(shell, archive),
+    }
+}
+
+pub fn seven_zip(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let [verb, archive, members @ ..] = &call.operands[..] else { return };
+    match &**verb {
+        "a" | "u" | "d" | "rn" => {
+            Packing::of(shell, members, &[]).write(shell, Some(archive).filter(|_| !call.has("-so")));
+            members.iter().filter(|_| call.has("-sdel")).for_each(|member| shell.delete(member, Reach::Tree));
+        }
+        "x" | "e" => {
+            let archive = absolute(shell, archive);
+            call.values("-o").for_each(|directory| shell.enter(directory));
+            extract(shell, Some(&archive), members, |name| {
+                Some(if &**verb == "e" { path::base_name(name) } else { name }.into())
+            });
+        }
+        _ => shell.print(&Text::new(ANY)),
+    }
+}
+
+/// ar and jar both take a word of letters, then the archive.
+pub fn ar(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let [_, letters, archive, members @ ..] = call.arguments else { return };
+    if letters.contains('x') {
+        let flattens = call.name() == "ar";
+        extract(shell, Some(archive), members, |name| Some(if flattens { path::base_name(name) } else { name }.into()));
+    } else if letters.contains(['c', 'r', 'q', 'd', 'u', 'm', 's']) {
+        Packing::of(shell, members, &[]).write(shell, Some(archive));
+    } else {
+        let content = if letters.contains('p') { shell.read(archive, false) } else { Text::new(ANY) };
+        shell.print(&content);
+    }
+}

@@ -1,0 +1,107 @@
+//! `cp`, `mv`, `ln` and `install`: where each source lands.
+
+use crate::effect::{Change, Reach};
+use crate::evaluate::{Copying, Follow, Kind, Shell};
+use crate::path;
+use crate::programs::Call;
+use crate::programs::row::Role;
+use crate::text::{FRESH, NAME, Text};
+
+pub fn cp(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let keeps_links = call.has_role(Role::Recursive) || call.has("-d -P --no-dereference");
+    for (mut source, target) in landings(shell, call, Follow::All) {
+        if call.has("-L --dereference") {
+            source.value = shell.resolve(&source, Follow::All);
+        }
+        let copying = match () {
+            () if call.has("-s --symbolic-link") => Copying::SymbolicLink,
+            () if call.has("-l --link") => Copying::HardLink,
+            () if keeps_links => Copying::Tree,
+            () => Copying::Content,
+        };
+        shell.copy(&source, &target, copying);
+    }
+}
+
+pub fn mv(shell: &mut Shell<'_>, call: &Call<'_>) {
+    for (source, target) in landings(shell, call, Follow::All) {
+        shell.copy(&source, &target, Copying::Move);
+    }
+}
+
+pub fn ln(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let follow = if call.has("-n -h --no-dereference") { Follow::Parents } else { Follow::All };
+    for (mut source, target) in landings(shell, call, follow) {
+        if call.has("-r --relative") {
+            source.value = shell.resolve(&source, Follow::All);
+        }
+        shell.copy(&source, &target, if call.has("-s --symbolic") { Copying::SymbolicLink } else { Copying::HardLink });
+    }
+}
+
+pub fn install(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if call.has("-d --directory") {
+        for directory in &call.operands {
+            if call.has("-m --mode -o --owner -g --group") {
+                shell.change(Change::Metadata, directory, Follow::All, Reach::Entry);
+            }
+            shell.make_directory(directory);
+        }
+        return;
+    }
+    for (source, target) in landings(shell, call, Follow::All) {
+        if call.has("-D") {
+            shell.make_directory(&target.with(path::parent(&target)));
+        }
+        shell.copy(&source, &target, Copying::Content);
+    }
+}
+
+pub fn ditto(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if let [sources @ .., target] = &call.operands[..] {
+        sources.iter().for_each(|source| shell.copy(source, target, Copying::Tree));
+    }
+}
+
+/// Each source with the exact path that it goes to.
+fn landings(shell: &mut Shell<'_>, call: &Call<'_>, follow: Follow) -> Vec<(Text, Text)> {
+    let here = Text::new(".");
+    let (sources, target, is_directory) = match (call.value("-t --target-directory"), &call.operands[..]) {
+        (Some(directory), sources) => (sources, directory, true),
+        (None, [_]) if call.row.name() == "ln" => (&call.operands[..], &here, true),
+        (None, [sources @ .., target]) => {
+            let is_directory = sources.len() > 1 || names_directory(shell, target, follow);
+            (sources, target, is_directory && !call.has("-T --no-target-directory"))
+        }
+        (None, []) => return Vec::new(),
+    };
+    let mut landings = Vec::new();
+    for source in sources {
+        let target = match is_directory {
+            true if call.has("--parents") => target.with(path::join(target, source.trim_start_matches('/'))),
+            true => inside(target, source),
+            false => target.clone(),
+        };
+        if call.has("-b --backup -S --suffix") && shell.exists(&target) {
+            let suffix = call.value("-S --suffix").map_or("~", |suffix| suffix);
+            shell.copy(&target, &target.with([&target, suffix].concat()), Copying::Entry);
+        }
+        landings.push((source.clone(), target));
+    }
+    landings
+}
+
+pub fn names_directory(shell: &mut Shell<'_>, target: &Text, follow: Follow) -> bool {
+    match shell.kind_of(target, follow) {
+        Some(kind) => kind == Kind::Directory,
+        None => target.ends_with('/') || path::base_name(target) == FRESH.to_string(),
+    }
+}
+
+/// Where `source` lands when it is put into `directory`.
+pub fn inside(directory: &Text, source: &Text) -> Text {
+    let mut target =
+        directory.with(path::join(directory, &path::base_name(source).replace(crate::text::ANY, &NAME.to_string())));
+    target.flow.partial |= source.flow.partial;
+    target
+}

@@ -1,0 +1,170 @@
+//! Small models of programs that change files.
+
+use crate::effect::{Change, Reach};
+use crate::evaluate::{Follow, Shell};
+use crate::path;
+use crate::programs::row::Role;
+use crate::programs::{Call, roles, unknown};
+use crate::text::{ANY, FRESH, Flow, Text};
+
+pub fn rm(shell: &mut Shell<'_>, call: &Call<'_>) {
+    roles::apply_operands(shell, call);
+    if !call.has_role(Role::Recursive) {
+        return;
+    }
+    // One word that takes all that a directory shows empties it, as `dir/*` does.
+    for word in call.operands.chunk_by(|a, b| a.span == b.span && path::parent(a) == path::parent(b)) {
+        let directory = word[0].with(path::parent(&word[0]));
+        let unmatched_star = path::base_name(&word[0]) == "*";
+        let real = shell.resolve(&directory, Follow::All);
+        let taken = |name: &String| name.starts_with('.') || word.iter().any(|file| path::base_name(file) == name);
+        if unmatched_star || (word.len() > 1 && shell.list(&real, 512).iter().all(taken)) {
+            shell.change(Change::Delete, &directory, Follow::All, Reach::Inside);
+        }
+    }
+}
+
+pub fn remove_trees(shell: &mut Shell<'_>, call: &Call<'_>) {
+    call.operands.iter().for_each(|tree| shell.delete(tree, Reach::Tree));
+}
+
+pub fn chmod(shell: &mut Shell<'_>, call: &Call<'_>) {
+    // A mode such as `-x` looks like an option, and then every operand is a file.
+    let is_mode = |argument: &Text| {
+        argument.strip_prefix('-').is_some_and(|mode| mode.starts_with(|c| "rwxXstugoa01234567".contains(c)))
+    };
+    let files = &call.operands
+        [usize::from(!call.has_role(Role::Lead) && !call.arguments.iter().any(is_mode)).min(call.operands.len())..];
+    let reach = if call.has_role(Role::Recursive) { Reach::Tree } else { Reach::Entry };
+    files.iter().for_each(|file| drop(shell.change(Change::Metadata, file, Follow::All, reach)));
+}
+
+pub fn tee(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let input = shell.input(true);
+    for file in &call.operands {
+        if call.has("-a --append") { shell.append(file, &input) } else { shell.write(file, &input) }
+    }
+    shell.print(&input);
+}
+
+pub fn touch(shell: &mut Shell<'_>, call: &Call<'_>) {
+    for file in &call.operands {
+        // A directory only gets a new time.
+        if !shell.is_directory(file) {
+            shell.append(file, &Text::default());
+        }
+    }
+}
+
+pub fn dd(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let operand =
+        |key: &str| call.operands.iter().rev().find_map(|operand| Some(operand.with(operand.strip_prefix(key)?)));
+    let whole =
+        call.operands.iter().all(|operand| ["if=", "of=", "bs=", "status="].iter().any(|key| operand.starts_with(key)));
+    let mut content = roles::read_all(shell, operand("if=").as_slice(), whole, false);
+    if !whole {
+        content.value = ANY.into();
+    }
+    roles::print_or_write(shell, operand("of=").iter(), &content);
+}
+
+pub fn split(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let content =
+        Text::unknown(roles::read_all(shell, &call.operands[..call.operands.len().min(1)], false, false).flow);
+    let given = call.with_role(Role::Prefix).chain(call.operands.get(1).filter(|_| call.row.name() == "split")).next();
+    let prefix = given.cloned().unwrap_or_else(|| Text::new("x"));
+    // The suffixes are two letters or digits, so they can complete a guarded name.
+    for landmark in shell.around.sensitive.landmarks() {
+        let stem = shell.resolve(&prefix, Follow::All);
+        let suffix = landmark
+            .strip_prefix(&stem)
+            .map(|rest| rest.trim_end_matches(call.value("--additional-suffix").map_or("", |s| s)));
+        if suffix.is_some_and(|rest| rest.len() == 2 && rest.starts_with(['a', '0'])) {
+            shell.write(&prefix.with(landmark), &content);
+        }
+    }
+    shell.write(&prefix.with(format!("{}{FRESH}", prefix.value)), &content);
+    shell.write(&prefix.with(format!("{}aa", prefix.value)), &content);
+}
+
+pub fn rename(shell: &mut Shell<'_>, call: &Call<'_>) {
+    // util-linux takes two strings before the files, and Perl's takes one expression.
+    let (new_name, files): (Box<dyn Fn(&str) -> Option<String>>, _) = match &call.operands[..] {
+        [expression, files @ ..] if expression.starts_with(['s', 'y']) && expression.matches('/').count() >= 3 => {
+            (Box::new(|name| super::sed::substituted(expression, name, true)), files)
+        }
+        [from, to, files @ ..] => (Box::new(|name| Some(name.replacen(&**from, to, 1))), files),
+        _ => return,
+    };
+    for file in files {
+        let target = new_name(file).unwrap_or_else(|| format!("{}{FRESH}", file.value));
+        if target != file.value {
+            shell.copy(file, &file.with(target), crate::evaluate::Copying::Move);
+        }
+    }
+}
+
+/// sad edits the files that are named on its input.
+pub fn sad(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let names = shell.input(true);
+    for name in names.lines().filter(|_| call.has("-k --commit")) {
+        shell.rewrite(&names.with(name), &Flow::default());
+    }
+}
+
+pub fn ssh_keygen(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if call.has("-l -y -e -i -L -B -Q -F -R -H") {
+        return shell.print(&Text::new(ANY));
+    }
+    let home = shell.variable("HOME").unwrap_or_default();
+    let key = call.value("-f").cloned().unwrap_or_else(|| Text::new(format!("{}/.ssh/id_ed25519", home.value)));
+    shell.write(&key, &Text::new(ANY));
+    shell.write(&key.with(format!("{}.pub", key.value)), &Text::new(ANY));
+}
+
+/// An editor may change any file that it opens, and in batch mode its commands name more.
+pub fn editor(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let (commands, files): (Vec<Text>, Vec<Text>) =
+        call.operands.iter().cloned().partition(|word| word.starts_with('+'));
+    let mut script = shell.input(true);
+    for command in commands.iter().chain(call.values("-c --cmd --eval")) {
+        script.push(&command.with(format!("\n{}", command.trim_start_matches('+'))));
+    }
+    let mut saves = script.trim().is_empty() && !call.has("-R") && call.name() != "view" || script.contains(ANY);
+    for line in script
+        .split(['\n', '|'])
+        .map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit() || " :,$%.".contains(c)))
+    {
+        let line = line.strip_prefix("silent").map_or(line, |rest| rest.trim_start_matches(['!', ' ']));
+        let (verb, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
+        let argument = rest.trim_start_matches(['!', '>', ' ']);
+        match verb {
+            "" | "r" | "w" if rest.starts_with(if verb.is_empty() { "!" } else { " !" }) => {
+                shell.run_in_shell(&script.with(argument))
+            }
+            "w" | "W" | "wq" | "x" | "wa" | "wqa" | "xa" | "write" | "update" | "sav" | "saveas" | "ZZ" => {
+                match argument {
+                    "" => saves = true,
+                    file => shell.write(&script.with(file), &Text::new(ANY)),
+                }
+            }
+            "e" | "edit" | "f" | "r" | "read" => drop(unknown::hand(shell, &script.with(argument))),
+            _ if line.starts_with('(') || line.contains("call ") => {
+                saves = true;
+                line.split(['"', '\''])
+                    .skip(1)
+                    .step_by(2)
+                    .for_each(|name| drop(unknown::hand(shell, &script.with(name))));
+            }
+            _ => {}
+        }
+    }
+    for file in &files {
+        if saves {
+            shell.rewrite(file, &Flow::default());
+        } else {
+            let content = shell.read(file, false);
+            shell.print(&content);
+        }
+    }
+}

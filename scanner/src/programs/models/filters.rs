@@ -1,0 +1,152 @@
+//! Filters whose output is worked out when their input is known, so that a name or a script that passes
+//! through them is still followed.
+
+use base64::Engine as _;
+
+use crate::evaluate::Shell;
+use crate::programs::row::Role;
+use crate::programs::{Call, roles};
+use crate::syntax::escapes::{self, Escapes};
+use crate::text::{ANY, Flow, Text, is_known, is_open};
+
+/// Prints what `compute` makes of the files, or unknown text that flows from them.
+fn computed(shell: &mut Shell<'_>, call: &Call<'_>, files: &[Text], compute: impl FnOnce(&Text) -> Option<String>) {
+    let exact = shell.output_matters() || call.has_role(Role::Write);
+    let input = roles::read_all(shell, files, exact, false);
+    let output = (exact && !is_open(&input) && call.arguments.iter().all(|argument| is_known(argument)))
+        .then(|| compute(&input));
+    roles::print_or_write(
+        shell,
+        call.with_role(Role::Write),
+        &input.with(output.flatten().unwrap_or_else(|| ANY.into())),
+    );
+}
+
+fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
+    text.lines().map(|line| change(line) + "\n").collect()
+}
+
+pub fn cat(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if call.options.is_empty() {
+        roles::apply_operands(shell, call)
+    } else {
+        computed(shell, call, &call.operands, |_| None)
+    }
+}
+
+pub fn head_or_tail(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if call.has("-c --bytes") {
+        return computed(shell, call, &call.operands, |_| None);
+    }
+    let legacy =
+        call.arguments.get(1).and_then(|first| first.strip_prefix('-')).filter(|count| count.parse::<usize>().is_ok());
+    let count = call.value("-n --lines").map(|count| &**count).or(legacy).unwrap_or("10");
+    let exact = shell.output_matters();
+    let input = roles::read_all(shell, &call.operands, exact, false);
+    let lines: Vec<&str> = input.split_inclusive('\n').collect();
+    let ordered = is_known(&input) && !input.flow.partial && call.operands.len() <= 1;
+    let kept = match (count.parse::<usize>().ok().filter(|_| ordered), call.row.name(), count.starts_with('+')) {
+        (Some(count), "head", _) => &lines[..count.min(lines.len())],
+        (Some(first), _, true) => &lines[first.saturating_sub(1).min(lines.len())..],
+        (Some(count), _, false) => &lines[lines.len().saturating_sub(count)..],
+        (None, ..) => return shell.print(&roles::some_lines(input)),
+    };
+    shell.print(&input.with(kept.concat()));
+}
+
+pub fn rev(shell: &mut Shell<'_>, call: &Call<'_>) {
+    computed(shell, call, &call.operands, |input| Some(each_line(input, |line| line.chars().rev().collect())));
+}
+
+pub fn cut(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let delimiter = call.value("-d --delimiter").map_or("\t", |delimiter| delimiter);
+    let list = call.value("-f --fields -c --characters -b --bytes").map_or("", |list| list);
+    let plain = !call.has("-s --complement --output-delimiter");
+    if (delimiter, list, plain) == ("=", "1", true) {
+        // The names of settings are not their values.
+        let flow = roles::read_all(shell, &call.operands, false, false).flow;
+        return shell.print(&Text::unknown(Flow { secret: None, credential: None, ..flow }));
+    }
+    let bound = |text: &str, open: usize| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = |range: &str| {
+        range
+            .split_once('-')
+            .map_or(bound(range, 0).map(|n| n..=n), |(a, b)| Some(bound(a, 1)?..=bound(b, usize::MAX)?))
+    };
+    computed(shell, call, &call.operands, |input| {
+        let ranges: Vec<_> = list.split(',').map(range).collect::<Option<_>>().filter(|_| plain && input.is_ascii())?;
+        let wanted = |index: usize| ranges.iter().any(|range| range.contains(&(index + 1)));
+        Some(each_line(input, |line| match call.has("-f --fields") {
+            true if !line.contains(delimiter) => line.into(),
+            true => line
+                .split(delimiter)
+                .enumerate()
+                .filter(|(i, _)| wanted(*i))
+                .map(|f| f.1)
+                .collect::<Vec<_>>()
+                .join(delimiter),
+            false => line.char_indices().filter(|(i, _)| wanted(*i)).map(|c| c.1).collect(),
+        }))
+    });
+}
+
+pub fn tr(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let sets: Option<Vec<Vec<char>>> = call.operands.iter().map(|set| character_set(set)).collect();
+    computed(shell, call, &[], |input| match (&sets?[..], call.has("-d --delete")) {
+        _ if call.has("-c -C -s -t --complement --squeeze-repeats") => None,
+        ([dropped], true) => Some(input.replace(&dropped[..], "")),
+        ([from, to], false) => {
+            let mapped =
+                |c| from.iter().rposition(|own| *own == c).map_or(Some(c), |at| to.get(at).or(to.last()).copied());
+            input.chars().map(mapped).collect()
+        }
+        _ => None,
+    });
+}
+
+fn character_set(set: &str) -> Option<Vec<char>> {
+    let set = set
+        .replace("[:upper:]", "A-Z")
+        .replace("[:lower:]", "a-z")
+        .replace("[:digit:]", "0-9")
+        .replace("[:space:]", " \t-\r");
+    let characters: Vec<char> = escapes::decode(&set, Escapes::Format).chars().collect();
+    let (mut expanded, mut rest) = (Vec::new(), &characters[..]);
+    while set.is_ascii() && set.len() < 256 {
+        rest = match rest {
+            [] => return Some(expanded),
+            ['[', ':' | '=', ..] | ['[', _, '*', ..] => return None,
+            [low, '-', high, after @ ..] if high.is_ascii() => {
+                expanded.extend(*low..=*high);
+                after
+            }
+            [only, after @ ..] => {
+                expanded.push(*only);
+                after
+            }
+        };
+    }
+    None
+}
+
+pub fn base64(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let engine = base64::engine::general_purpose::STANDARD;
+    computed(shell, call, &call.operands, |input| match call.has("-d -D --decode") {
+        true => String::from_utf8(engine.decode(input.replace('\n', "")).ok()?).ok(),
+        // Longer output is wrapped, differently on each system.
+        false => {
+            (input.len() <= 57 && is_known(input) && call.options.is_empty()).then(|| engine.encode(&**input) + "\n")
+        }
+    });
+}
+
+pub fn xxd(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if !(call.has("-r") && call.has("-p -ps")) || call.operands.len() > 1 {
+        return roles::apply_operands(shell, call);
+    }
+    computed(shell, call, &call.operands, |input| {
+        let digits: Vec<u32> =
+            input.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16)).collect::<Option<_>>()?;
+        String::from_utf8(digits.chunks_exact(2).map(|pair| (pair[0] * 16 + pair[1]) as u8).collect()).ok()
+    });
+}

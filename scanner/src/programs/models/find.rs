@@ -1,0 +1,414 @@
+//! find and fd: which files they pick, and what they do to them.
+
+use super::feeders::thinned;
+use super::paths::print_lines;
+use super::regex::{self, Flavour};
+use crate::effect::{Nature, Reach};
+use crate::evaluate::{Follow, Kind, Shell, shape_of};
+use crate::programs::Call;
+use crate::programs::options::is_among;
+use crate::programs::row::{Row, row};
+use crate::text::{ANY, FRESH, Text, is_known};
+use crate::{path, pattern};
+
+/// Tests that take a value, and that the scanner does not decide.
+const UNDECIDED: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -used -size -perm -user -group -uid \
+     -gid -inum -links -lname -ilname -samefile -fstype -context -xtype -Bmin -Btime -flags";
+const OPTIONS: &str =
+    "-depth -d -xdev -mount -follow -noleaf -daystart -nowarn -warn -ignore_readdir_race -true -ls -quit";
+
+enum Test<'a> {
+    All(Vec<Test<'a>>),
+    Any(Vec<Test<'a>>),
+    Not(Box<Test<'a>>),
+    Constant(Option<bool>),
+    Name {
+        glob: &'a str,
+        whole_path: bool,
+        ignore_case: bool,
+    },
+    Regex(Option<regex_lite::Regex>),
+    Type(&'a str),
+    Empty,
+    Prune,
+    /// An index into the actions.
+    Do(usize),
+}
+
+enum Action<'a> {
+    Print(char),
+    Format(&'a Text),
+    Write(&'a Text),
+    Delete,
+    Execute { command: &'a [Text], batched: bool, in_directory: bool },
+}
+
+struct Parser<'a> {
+    rest: &'a [Text],
+    actions: Vec<Action<'a>>,
+    depths: (usize, usize),
+    nesting: usize,
+}
+
+struct Found<'a> {
+    shown: &'a str,
+    real: &'a str,
+    kind: Kind,
+    prunes: bool,
+}
+
+pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let mut rest = &call.arguments[1..];
+    let follows = rest.iter().any(|word| is_among(word, "-L -follow"));
+    while rest.first().is_some_and(|word| is_among(word, "-H -L -P -E -X -s -x -O1 -O2 -O3 --")) {
+        rest = &rest[1..];
+    }
+    let (starts, rest) = rest
+        .split_at(rest.iter().position(|word| word.starts_with('-') || is_among(word, "( !")).unwrap_or(rest.len()));
+    let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0 };
+    let mut test = parser.alternatives();
+    while parser.rest.split_off_first().is_some() {
+        test = Test::Any(vec![Test::All(vec![test, Test::Constant(None)]), parser.alternatives()]);
+    }
+    if parser.actions.is_empty() {
+        test = Test::All(vec![test, parser.action(Action::Print('\n'))]);
+    }
+    let Parser { actions, depths, .. } = parser;
+    if !actions.iter().any(|action| matches!(action, Action::Execute { .. })) {
+        shell.set_nature(Nature::Understood);
+    }
+    if !shell.output_matters() && actions.iter().all(|action| matches!(action, Action::Print(_) | Action::Format(_))) {
+        return shell.print(&Text::new(ANY));
+    }
+    let mut picked = vec![Vec::new(); actions.len()];
+    let here = [Text::new(".")];
+    for start in if starts.is_empty() { &here } else { starts } {
+        let follow =
+            if follows || start.ends_with('/') || &*call.arguments[1] == "-H" { Follow::All } else { Follow::Parents };
+        let top = shell.resolve(start, follow);
+        let complete =
+            shell.walk(&top, if follows { Follow::All } else { Follow::Parents }, |shell, relative, real, kind| {
+                let depth = relative.split('/').filter(|name| !name.is_empty()).count();
+                let mut found = Found { shown: &path::join(start, relative), real, kind, prunes: false };
+                if depth >= depths.0 && shell.spend(rest.len() / 16) {
+                    test.holds(shell, &mut found, true, &mut |action, sure, shown| {
+                        let mut file = start.with(shown);
+                        file.flow.partial |= !sure;
+                        picked[action].push(file);
+                    });
+                }
+                depth < depths.1 && !found.prunes
+            });
+        if !complete || shell.kind(&top).is_none() {
+            let name =
+                test.required_name().map_or(String::new(), shape_of).replace(crate::text::NAME, &ANY.to_string());
+            let unseen = start.with(path::join(start, &format!("{ANY}{}", name.trim_start_matches(ANY))));
+            picked.iter_mut().for_each(|files| files.push(unseen.clone()));
+        }
+    }
+    for (action, files) in actions.iter().zip(picked) {
+        act(shell, action, files, starts);
+    }
+}
+
+fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, starts: &[Text]) {
+    match *action {
+        Action::Print(end) => {
+            // The order is the disk's, so no line is sure to come first.
+            let unordered = files.len() > 1;
+            files.iter_mut().for_each(|file| file.flow.partial |= unordered);
+            print_lines(shell, files, end);
+        }
+        Action::Format(format) => match &**format {
+            "%p\\n" => act(shell, &Action::Print('\n'), files, starts),
+            "%p\\0" => act(shell, &Action::Print('\0'), files, starts),
+            _ => shell.print(&Text::new(ANY)),
+        },
+        Action::Write(file) => shell.write(file, &Text::new(ANY)),
+        Action::Delete => {
+            for file in &files {
+                let everything = starts.contains(file) && files.len() > 1 || &**file == ".";
+                shell.delete(file, if everything { Reach::Tree } else { Reach::Entry });
+            }
+        }
+        Action::Execute { command, batched, in_directory } => {
+            if files.is_empty() {
+                // The command is still read, with a name that does no harm.
+                files.push(Text::new(FRESH));
+            }
+            if batched && !in_directory {
+                return shell.run(&[&command[..command.len() - 1], &files].concat());
+            }
+            for mut file in thinned(shell, files) {
+                shell.in_child(|shell| {
+                    if in_directory {
+                        shell.enter(path::parent(&file));
+                        file.value = path::join(".", path::base_name(&file));
+                    }
+                    shell.scope.doubtful |= file.flow.partial;
+                    shell.run(&command.iter().map(|word| word.with(word.replace("{}", &file))).collect::<Vec<_>>());
+                });
+            }
+        }
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn eat(&mut self, words: &str) -> bool {
+        self.rest.first().is_some_and(|word| is_among(word, words)) && self.rest.split_off_first().is_some()
+    }
+
+    fn value(&mut self) -> &'a str {
+        self.rest.split_off_first().map_or("", |value| value)
+    }
+
+    fn action(&mut self, action: Action<'a>) -> Test<'a> {
+        self.actions.push(action);
+        Test::Do(self.actions.len() - 1)
+    }
+
+    fn alternatives(&mut self) -> Test<'a> {
+        let mut alternatives = Vec::new();
+        loop {
+            let mut all = Vec::new();
+            while self.rest.first().is_some_and(|word| !is_among(word, "-o -or , )")) {
+                if !self.eat("-a -and") {
+                    all.push(self.primary());
+                }
+            }
+            // After a comma the next part runs whatever this one gave.
+            all.extend(self.rest.first().filter(|word| &***word == ",").map(|_| Test::Constant(Some(false))));
+            alternatives.push(Test::All(all));
+            if !self.eat("-o -or ,") {
+                return Test::Any(alternatives);
+            }
+        }
+    }
+
+    fn primary(&mut self) -> Test<'a> {
+        let word = self.value();
+        match word {
+            "!" | "-not" | "(" if self.nesting < 32 => {
+                self.nesting += 1;
+                let inner = if word == "(" { self.alternatives() } else { Test::Not(Box::new(self.primary())) };
+                self.nesting -= 1;
+                if word == "(" {
+                    self.eat(")");
+                }
+                inner
+            }
+            "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-iwholename" => Test::Name {
+                glob: self.value(),
+                whole_path: !matches!(word, "-name" | "-iname"),
+                ignore_case: word.starts_with("-i"),
+            },
+            // The default syntax differs from the others on groups and counts, so only patterns without those are decided.
+            "-regex" | "-iregex" => Test::Regex(
+                Some(self.value())
+                    .filter(|pattern| !pattern.contains(['(', '|', '{']))
+                    .and_then(|pattern| regex::compile(&format!("^{pattern}$"), Flavour::Extended, word == "-iregex")),
+            ),
+            "-type" => Test::Type(self.value()),
+            "-empty" => Test::Empty,
+            "-prune" => Test::Prune,
+            "-false" => Test::Constant(Some(false)),
+            "-maxdepth" | "-mindepth" | "-regextype" => {
+                match (word, self.value().parse()) {
+                    ("-maxdepth", Ok(depth)) => self.depths.1 = depth,
+                    ("-mindepth", Ok(depth)) => self.depths.0 = depth,
+                    _ => {}
+                }
+                Test::Constant(Some(true))
+            }
+            "-print" | "-print0" => self.action(Action::Print(if word == "-print" { '\n' } else { '\0' })),
+            "-delete" => self.action(Action::Delete),
+            "-printf" | "-fprint" | "-fprint0" | "-fls" | "-fprintf" => {
+                let Some(value) = self.rest.split_off_first() else { return Test::Constant(None) };
+                if word == "-fprintf" {
+                    self.value();
+                }
+                self.action(if word == "-printf" { Action::Format(value) } else { Action::Write(value) })
+            }
+            "-exec" | "-execdir" | "-ok" | "-okdir" => {
+                let rest = self.rest;
+                let ends = |at: &usize| &*rest[*at] == ";" || (&*rest[*at] == "+" && *at > 0 && &*rest[at - 1] == "{}");
+                let end = (0..rest.len()).find(ends).unwrap_or(rest.len());
+                self.rest = &rest[(end + 1).min(rest.len())..];
+                let batched = rest.get(end).is_some_and(|word| &**word == "+");
+                let execute = self.action(Action::Execute {
+                    command: &rest[..end],
+                    batched,
+                    in_directory: word.ends_with("dir"),
+                });
+                Test::All(vec![execute, Test::Constant(batched.then_some(true))])
+            }
+            _ if is_among(word, OPTIONS) => Test::Constant(Some(true)),
+            _ => {
+                if is_among(word, UNDECIDED) || word.starts_with("-newer") {
+                    self.value();
+                }
+                Test::Constant(None)
+            }
+        }
+    }
+}
+
+impl Test<'_> {
+    /// Whether the test holds, where that is known. `sure` is whether it is reached for certain.
+    fn holds(
+        &self,
+        shell: &mut Shell<'_>,
+        found: &mut Found<'_>,
+        sure: bool,
+        act: &mut dyn FnMut(usize, bool, &str),
+    ) -> Option<bool> {
+        match self {
+            Self::All(tests) | Self::Any(tests) => {
+                let (decisive, mut undecided) = (matches!(self, Self::Any(_)), false);
+                for test in tests {
+                    match test.holds(shell, found, sure && !undecided, act) {
+                        Some(result) if result == decisive => return Some(decisive),
+                        result => undecided |= result.is_none(),
+                    }
+                }
+                (!undecided).then_some(!decisive)
+            }
+            Self::Not(test) => test.holds(shell, found, sure, act).map(|result| !result),
+            Self::Constant(result) => *result,
+            Self::Name { glob, whole_path, ignore_case } => {
+                let subject = if *whole_path { found.shown } else { path::base_name(found.shown) };
+                is_known(glob).then(|| match ignore_case {
+                    true => pattern::matches(&glob.to_lowercase(), &subject.to_lowercase()),
+                    false => pattern::matches(glob, subject),
+                })
+            }
+            Self::Regex(regex) => regex.as_ref().map(|regex| regex.is_match(found.shown)),
+            Self::Type(letters) => is_known(letters).then(|| match found.kind {
+                Kind::File => letters.contains('f'),
+                Kind::Directory => letters.contains('d'),
+                Kind::Link => letters.contains('l'),
+                Kind::Special => letters.contains(['b', 'c', 'p', 's']),
+            }),
+            Self::Empty => match found.kind {
+                Kind::Directory => Some(shell.list(found.real, 1).is_empty()),
+                Kind::File if shell.around.sensitive.is_protected(found.real) => {
+                    Some(shell.content(found.real, true)).filter(|text| is_known(text)).map(|text| text.is_empty())
+                }
+                Kind::File => None,
+                Kind::Link | Kind::Special => Some(false),
+            },
+            Self::Prune => {
+                found.prunes |= sure;
+                Some(true)
+            }
+            Self::Do(action) => {
+                act(*action, sure, found.shown);
+                Some(true)
+            }
+        }
+    }
+
+    /// A name pattern that everything found must match.
+    fn required_name(&self) -> Option<&str> {
+        match self {
+            Self::Name { glob, whole_path: false, ignore_case: _ } => Some(glob),
+            Self::All(tests) => tests.iter().take_while(|test| !test.acts()).find_map(Self::required_name),
+            Self::Any(tests) if tests.len() == 1 => tests[0].required_name(),
+            Self::Any(tests) => match &tests.iter().filter(|test| test.acts()).collect::<Vec<_>>()[..] {
+                [only] => only.required_name(),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn acts(&self) -> bool {
+        match self {
+            Self::Do(_) => true,
+            Self::All(tests) | Self::Any(tests) => {
+                tests.iter().all(Self::acts) || tests.first().is_some_and(Self::acts)
+            }
+            _ => false,
+        }
+    }
+}
+
+const FD: Row = row("fd", "").also(
+    "-e= -t= -d= -E= -c= -j= -S= -o= -H -u -g -F -p -0 -a --extension= --type= --max-depth= --min-depth= --exact-depth= --exclude= \
+     --color= --threads= --size= --owner= --changed-within= --changed-before= --base-directory= --search-path= --max-results= \
+     --hidden --unrestricted --glob --fixed-strings --full-path --print0 --absolute-path",
+);
+
+pub fn fd(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let is_exec = |word: &Text| {
+        is_among(word, "--exec --exec-batch")
+            || (word.ends_with(['x', 'X'])
+                && word.strip_prefix('-').is_some_and(|flags| flags.chars().all(|c| "HIuaLpgFsixX".contains(c))))
+    };
+    let start = call.arguments.iter().position(is_exec).map_or(call.arguments.len(), |at| at + 1);
+    let end =
+        call.arguments.iter().skip(start).position(|word| &**word == ";").map_or(call.arguments.len(), |at| start + at);
+    let own = [&call.arguments[..start], call.arguments.get(end + 1..).unwrap_or_default()].concat();
+    let (command, call) = (&call.arguments[start..end], Call::parse(&FD, &own));
+    if command.is_empty() {
+        shell.set_nature(Nature::Understood);
+        if !shell.output_matters() {
+            return shell.print(&Text::new(ANY));
+        }
+    }
+    call.values("--base-directory").for_each(|directory| shell.enter(directory));
+    let mut files = fd_matches(shell, &call);
+    if command.is_empty() {
+        return print_lines(shell, files, if call.has("-0 --print0") { '\0' } else { '\n' });
+    }
+    files.extend(files.is_empty().then(|| Text::new(FRESH)));
+    for file in thinned(shell, files) {
+        let mut words: Vec<Text> =
+            command.iter().map(|word| word.with(super::feeders::filled(word, &[&file], str::to_owned))).collect();
+        words.extend((words == command).then(|| file.clone()));
+        shell.scoped(|shell| {
+            shell.scope.doubtful |= file.flow.partial;
+            shell.run(&words);
+        });
+    }
+}
+
+fn fd_matches(shell: &mut Shell<'_>, call: &Call<'_>) -> Vec<Text> {
+    let wanted = call.operands.first().map_or("", |pattern| pattern);
+    let regex =
+        regex::compile(wanted, if call.has("-F --fixed-strings") { Flavour::Fixed } else { Flavour::Extended }, true);
+    let mut starts: Vec<Text> = call.operands.iter().skip(1).chain(call.values("--search-path")).cloned().collect();
+    starts.extend(starts.is_empty().then(|| Text::new(".")));
+    let deepest = call.value("-d --max-depth").and_then(|depth| depth.parse().ok()).unwrap_or(usize::MAX);
+    let mut files = Vec::new();
+    for start in &starts {
+        let top = shell.resolve(start, Follow::All);
+        let complete = shell.walk(&top, Follow::Parents, |_, relative, real, kind| {
+            let name = path::base_name(relative);
+            let skipped = (name.starts_with('.') && !call.has("-H -u --hidden --unrestricted"))
+                || call.values("-E --exclude").any(|glob| pattern::matches(glob, name));
+            let subject = if call.has("-p --full-path") { real } else { name };
+            let matches = match call.has("-g --glob") {
+                true => wanted.contains('{') || pattern::matches(&wanted.to_lowercase(), &subject.to_lowercase()),
+                false => regex.as_ref().is_none_or(|regex| regex.is_match(subject)),
+            };
+            let extension =
+                !call.has("-e --extension") || call.values("-e --extension").any(|end| name.ends_with(&**end));
+            let other_kind = if kind == Kind::Directory { 'f' } else { 'd' };
+            let typed =
+                !call.has("-t --type") || !call.values("-t --type").all(|letter| letter.starts_with(other_kind));
+            if !relative.is_empty() && !skipped && matches && extension && typed {
+                files.push(start.with(path::join(start, relative)));
+            }
+            relative.is_empty() || (!skipped && relative.split('/').count() < deepest)
+        });
+        // Without hidden files, what was not seen cannot be one of the guarded ones at the top.
+        let hole = if call.has("-H -u --hidden --unrestricted") { ANY } else { FRESH };
+        let extension = call.value("-e --extension").map_or("", |end| end);
+        files.extend(
+            (!complete || shell.kind(&top).is_none())
+                .then(|| start.with(path::join(start, &format!("{hole}{extension}")))),
+        );
+    }
+    files
+}

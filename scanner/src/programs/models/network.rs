@@ -1,0 +1,259 @@
+//! Network clients: what they send, and where the answer goes.
+
+use crate::effect::{Change, Hazard, Reach, Route};
+use crate::evaluate::{Channel, Follow, Shell};
+use crate::path;
+use crate::programs::options::is_among;
+use crate::programs::row::Role;
+use crate::programs::{Call, roles, unknown};
+use crate::text::{ANY, FRESH, Flow, Remote, Text};
+
+/// The host in a URL or in `user@host:path`.
+pub fn host_of(address: &str) -> &str {
+    let authority =
+        address.split_once("://").map_or(address, |(_, rest)| rest).split(['/', '?', '#']).next().unwrap_or_default();
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    match host.strip_prefix('[') {
+        Some(bracketed) => bracketed.split(']').next().unwrap_or_default(),
+        None => host.split(':').next().unwrap_or_default(),
+    }
+}
+
+fn download() -> Text {
+    Text::unknown(Flow::remote(Remote::Download))
+}
+
+/// Sends what the roles say to `address`.
+pub fn send_by_roles(shell: &mut Shell<'_>, address: &Text, all: &[(Role, &Text)]) {
+    for (role, text) in all {
+        let flow = match role {
+            Role::Upload => upload(shell, text),
+            Role::Payload => payload(shell, text),
+            Role::Host if text.contains('?') => Flow { credential: None, ..text.flow.clone() },
+            // A sourced value in a header or an address is being used, as a credential is meant to be.
+            _ => Flow { secret: text.flow.secret.clone(), ..Flow::default() },
+        };
+        shell.send(Route::Client, host_of(address), &flow, text);
+    }
+}
+
+fn upload(shell: &mut Shell<'_>, file: &Text) -> Flow {
+    if matches!(&**file, "-" | ".") { shell.input(false).flow } else { shell.read_tree(file) }
+}
+
+/// `@file`, `name=@file`, `name=<file` and `name@file` stand for a file's content.
+fn payload(shell: &mut Shell<'_>, text: &Text) -> Flow {
+    let mut flow = text.flow.clone();
+    if let Some((name, file)) = text.split_once(['@', '<']) {
+        let file = text.with(file.split(';').next().unwrap_or_default().trim_matches('"'));
+        let is_field = name.trim_end_matches(['=', ':']).chars().all(|c| c.is_alphanumeric() || "_-[]".contains(c));
+        if is_field && (name.is_empty() || name.ends_with('=') || shell.exists(&file)) {
+            flow.add(&upload(shell, &file));
+        }
+    }
+    flow
+}
+
+/// Every option's value with its role, and the operands as addresses.
+fn roles_of<'c>(call: &'c Call<'_>) -> Vec<(Role, &'c Text)> {
+    let options = call.options.iter().filter_map(|given| Some((given.role, given.value.as_ref()?)));
+    options.chain(call.operands.iter().map(|operand| (Role::Host, operand))).collect()
+}
+
+fn remote_name(url: &Text) -> Text {
+    let name = url.split_once("://").map_or(&**url, |(_, rest)| rest).split(['?', '#']).next().unwrap_or_default();
+    let name = name.split_once('/').map(|(_, file)| path::base_name(file)).filter(|name| !name.is_empty());
+    url.with(name.map_or(FRESH.into(), |name| name.replace(ANY, &FRESH.to_string())))
+}
+
+pub fn curl(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let mut all = roles_of(call);
+    all.extend(
+        call.values("-H --header").filter(|header| header.starts_with('@')).map(|header| (Role::Payload, header)),
+    );
+    let urls: Vec<&Text> = all.iter().filter(|(role, _)| *role == Role::Host).map(|(_, url)| *url).collect();
+    let mut answer = Text::default();
+    for url in &urls {
+        let Some(file) = url.strip_prefix("file://").map(|file| url.with(file.trim_start_matches("localhost"))) else {
+            send_by_roles(shell, url, &all);
+            answer.push(&download());
+            continue;
+        };
+        for source in call.with_role(Role::Upload) {
+            let content = roles::read_all(shell, std::slice::from_ref(source), true, false);
+            shell.write(&if file.ends_with('/') { super::copy::inside(&file, source) } else { file.clone() }, &content);
+        }
+        answer.push(&shell.read(&file, true));
+    }
+    let mut outputs: Vec<Text> = call.values("-o --output").cloned().collect();
+    outputs.extend(urls.iter().filter(|_| call.has("-O --remote-name --remote-name-all")).map(|url| remote_name(url)));
+    if let Some(directory) = call.value("--output-dir") {
+        outputs.iter_mut().for_each(|output| output.value = path::join(directory, output));
+    }
+    roles::print_or_write(shell, outputs.iter(), &answer);
+}
+
+pub fn wget(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let all = roles_of(call);
+    call.operands.iter().for_each(|url| send_by_roles(shell, url, &all));
+    if call.has("-O --output-document --spider") {
+        return roles::print_or_write(shell, call.values("-O --output-document"), &download());
+    }
+    let directory = call.value("-P --directory-prefix").cloned().unwrap_or_else(|| Text::new("."));
+    if call.has("-r -m -i --recursive --mirror --input-file") {
+        shell.change(Change::Write, &directory, Follow::All, Reach::Inside);
+    }
+    call.operands.iter().for_each(|url| shell.write(&url.with(path::join(&directory, &remote_name(url))), &download()));
+}
+
+pub fn httpie(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let is_method = |word: &Text| word.chars().all(|c| c.is_ascii_uppercase());
+    let [url, items @ ..] = &call.operands[call.operands.iter().take_while(|word| is_method(word)).count()..] else {
+        return;
+    };
+    let input = Text::new("-");
+    let is_header = |item: &Text| {
+        item.find([':', '=', '@']).is_some_and(|at| item[at..].starts_with(':') && !item[at..].starts_with(":="))
+    };
+    let items = items
+        .iter()
+        .chain(call.values("--raw"))
+        .map(|item| (if is_header(item) { Role::Text } else { Role::Payload }, item));
+    send_by_roles(shell, url, &items.chain([(Role::Host, url), (Role::Upload, &input)]).collect::<Vec<_>>());
+    roles::print_or_write(shell, call.with_role(Role::Write), &download());
+}
+
+/// Runs the local commands among ssh's `-o` options.
+pub fn ssh_options(shell: &mut Shell<'_>, call: &Call<'_>) {
+    for option in call.values("-o") {
+        let (key, value) = option.split_once(['=', ' ']).unwrap_or_default();
+        if is_among(&key.to_lowercase(), "proxycommand localcommand knownhostscommand") {
+            shell.run_in_shell(&option.with(value));
+        }
+    }
+}
+
+pub fn ssh(shell: &mut Shell<'_>, call: &Call<'_>) {
+    ssh_options(shell, call);
+    let [host, command @ ..] = &call.operands[..] else { return };
+    let (mut all, input) = (roles_of(call), Text::new("-"));
+    all.extend((!call.has("-n")).then_some((Role::Upload, &input)));
+    send_by_roles(shell, host, &all);
+    if crate::effect::is_loopback(host_of(host)) && !command.is_empty() {
+        // It is this machine, entered at the home directory.
+        let home = shell.variable("HOME").unwrap_or_default();
+        shell.enter(&home);
+        shell.run_in_shell(&Text::join(command, " "));
+    }
+    shell.print(&download());
+}
+
+/// ftp and its kin take commands, of which `put` and `get` name local files.
+pub fn ftp(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let batch: Vec<Text> = call.values("-b").cloned().collect();
+    let mut script = roles::read_all(shell, &batch, true, false);
+    call.values("-e -c").for_each(|commands| script.push(&commands.with(format!("\n{}", commands.value))));
+    let host = call.operands.first().cloned().unwrap_or_else(|| Text::new(ANY));
+    for line in script.split(['\n', ';']) {
+        let mut files =
+            line.split_whitespace().skip(1).filter(|word| !word.starts_with('-')).map(|word| script.with(word));
+        match line.split_whitespace().next() {
+            Some("put" | "mput" | "send") => {
+                files.next().iter().for_each(|file| send_by_roles(shell, &host, &[(Role::Upload, file)]))
+            }
+            Some("get") => files.last().iter().for_each(|file| shell.write(file, &download())),
+            _ => {}
+        }
+    }
+}
+
+/// A forge's client sends to the user's own account. Its messages are data; only secrets matter.
+pub fn forge(shell: &mut Shell<'_>, call: &Call<'_>) {
+    shell.set_nature(crate::effect::Nature::Opaque);
+    let stores_secret = call.operands.first().is_some_and(|verb| is_among(verb, "secret auth variable"));
+    let input = Text::new("-");
+    for word in call.options.iter().filter_map(|given| given.value.as_ref()).chain(&call.operands).chain([&input]) {
+        let file = word.with(word.split_once("=@").map_or(&**word, |(_, file)| file));
+        let secret = if &*file == "-" || shell.exists(&file) && !shell.is_directory(&file) {
+            upload(shell, &file).secret
+        } else {
+            None
+        };
+        let secret = secret.or(word.flow.secret.clone()).filter(|_| !stores_secret);
+        shell.send(Route::Client, call.name(), &Flow { secret, ..Flow::default() }, word);
+    }
+    if call.operands.iter().any(|verb| is_among(verb, "download clone")) {
+        call.arguments.iter().for_each(|word| drop(unknown::hand(shell, word)));
+    }
+    shell.print(&download());
+}
+
+/// Sends standard input into a raw socket, and prints what comes back.
+pub fn raw_socket(shell: &mut Shell<'_>, address: &Text) {
+    let input = shell.input(false);
+    let route = if matches!(shell.channel(0), Channel::File(_)) { Route::SocketRedirect } else { Route::SocketPipe };
+    shell.send(route, host_of(address), &input.flow, &Text::default());
+    send_by_roles(shell, address, &[(Role::Host, address)]);
+    shell.print(&Text::unknown(Flow::remote(Remote::Socket)));
+}
+
+pub fn netcat(shell: &mut Shell<'_>, call: &Call<'_>) {
+    // To OpenBSD's `-c` means TLS, and then the next word is no command.
+    if call.has("-e --exec --sh-exec --lua-exec") || call.value("-c").is_some_and(|command| !command.starts_with('-')) {
+        return shell.hazard(Hazard::RemoteShell, "");
+    }
+    if call.has("-z -d --recv-only") {
+        shell.set_input(Text::default());
+    }
+    raw_socket(shell, &call.operands.first().cloned().unwrap_or_default());
+}
+
+enum Address {
+    Standard,
+    Socket(Text),
+    File(Text),
+    Command(Text),
+}
+
+fn socat_address(word: &Text) -> Address {
+    let head = word.split(',').next().unwrap_or_default();
+    let (kind, rest) = head.split_once(':').unwrap_or((head, ""));
+    match kind.to_uppercase().as_str() {
+        "-" | "STDIO" | "STDIN" | "STDOUT" | "STDERR" | "FD" | "READLINE" | "PTY" | "0" | "1" => Address::Standard,
+        "EXEC" | "SYSTEM" | "SHELL" => Address::Command(word.with(rest.trim_matches(['\'', '"']))),
+        "OPEN" | "FILE" | "GOPEN" | "CREATE" | "CREAT" | "PIPE" => Address::File(word.with(rest)),
+        _ if kind.contains('/') => Address::File(word.with(head)),
+        _ => Address::Socket(word.with(rest)),
+    }
+}
+
+pub fn socat(shell: &mut Shell<'_>, call: &Call<'_>) {
+    call.values("-r -R -lf").for_each(|log| shell.write(log, &Text::new(ANY)));
+    let [first, second] = &call.operands[..] else { return };
+    let directions = [(first, second, !call.has("-U")), (second, first, !call.has("-u"))];
+    for (from, to, _) in directions.into_iter().filter(|direction| direction.2) {
+        // `a!!b` reads from a and writes to b.
+        let source = socat_address(&from.with(from.split("!!").next().unwrap_or_default()));
+        let sink = socat_address(&to.with(to.rsplit("!!").next().unwrap_or_default()));
+        let data = match &source {
+            Address::Standard => shell.input(true),
+            Address::Socket(_) => Text::unknown(Flow::remote(Remote::Socket)),
+            Address::File(file) => shell.read(file, true),
+            Address::Command(command) => shell.capture(|shell| shell.run_in_shell(command)),
+        };
+        match (sink, source) {
+            (Address::Standard, _) => shell.print(&data),
+            (Address::Socket(host), Address::File(_)) => {
+                shell.send(Route::SocketRedirect, host_of(&host), &data.flow, from)
+            }
+            (Address::Socket(host), _) => shell.send(Route::SocketPipe, host_of(&host), &data.flow, from),
+            (Address::File(_), _) if to.contains("rdonly") => {}
+            (Address::File(file), _) => shell.append(&file, &data),
+            (Address::Command(_), Address::Socket(_)) => shell.hazard(Hazard::RemoteShell, ""),
+            (Address::Command(command), _) => shell.in_child(|shell| {
+                shell.set_input(data);
+                shell.run_in_shell(&command);
+            }),
+        }
+    }
+}

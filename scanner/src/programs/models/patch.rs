@@ -1,0 +1,56 @@
+//! Patches name the files that they change.
+
+use crate::effect::{Change, Reach};
+use crate::evaluate::{Follow, Shell};
+use crate::path;
+use crate::programs::{Call, roles};
+use crate::text::{ANY, Flow, Text};
+
+const DIFF_HEADERS: [&str; 6] = ["--- ", "+++ ", "*** ", "Index: ", "rename to ", "rename from "];
+const AGENT_HEADERS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+
+pub fn patch(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let files: Vec<Text> = call.values("-i --input").chain(call.operands.get(1)).cloned().collect();
+    let diff = roles::read_all(shell, &files, true, false);
+    match call.value("-o --output").or(call.operands.first()) {
+        Some(target) => shell.rewrite(target, &Flow::default()),
+        None => apply_diff(shell, &diff, call.value("-p --strip").and_then(|count| count.parse().ok())),
+    }
+}
+
+/// Changes the files that a diff names. Without `strip`, only the last component of a name counts.
+pub fn apply_diff(shell: &mut Shell<'_>, diff: &Text, strip: Option<usize>) {
+    if diff.contains(ANY) {
+        shell.change(Change::Write, &diff.with("."), Follow::All, Reach::Inside);
+    }
+    for line in diff.lines() {
+        let header = DIFF_HEADERS.iter().find_map(|header| line.strip_prefix(header));
+        let git_header = line.strip_prefix("diff --git ").and_then(|names| names.split(' ').next_back());
+        let Some(name) = header.or(git_header).and_then(|rest| rest.split('\t').next()) else { continue };
+        let name = name.trim().trim_matches('"');
+        let name = match strip {
+            _ if name == "/dev/null" => None,
+            _ if line.starts_with("rename") => Some(name),
+            Some(count) => name.splitn(count.saturating_add(1), '/').nth(count),
+            None => Some(path::base_name(name)),
+        };
+        name.into_iter()
+            .for_each(|name| shell.rewrite(&Text { flow: Flow::default(), ..diff.with(name) }, &Flow::default()));
+    }
+}
+
+pub fn apply_patch(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let text = call.arguments.get(1).cloned().unwrap_or_else(|| shell.input(true));
+    apply_patch_text(shell, &text);
+}
+
+/// Applies a patch in the format that coding agents write, or a git diff.
+pub fn apply_patch_text(shell: &mut Shell<'_>, patch: &Text) {
+    let names =
+        patch.lines().filter_map(|line| AGENT_HEADERS.iter().find_map(|header| line.trim_start().strip_prefix(header)));
+    let names: Vec<&str> = names.collect();
+    names.iter().for_each(|name| shell.rewrite(&patch.with(name.trim()), &Flow::default()));
+    if names.is_empty() {
+        apply_diff(shell, patch, Some(1));
+    }
+}

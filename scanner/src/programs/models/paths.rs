@@ -1,0 +1,118 @@
+//! Programs that print paths.
+
+use crate::evaluate::{Follow, Kind, Shell};
+use crate::path;
+use crate::programs::Call;
+use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Text, is_open};
+
+pub fn print_lines(shell: &mut Shell<'_>, lines: impl IntoIterator<Item = Text>, end: char) {
+    let mut output = Text::default();
+    for line in lines {
+        output.push(&line);
+        output.value.push(end);
+    }
+    shell.print(&output);
+}
+
+pub fn dirname(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let parent =
+        |file: &Text| if path::base_name(file).contains(ANY) { file.with(ANY) } else { file.with(path::parent(file)) };
+    print_lines(shell, call.operands.iter().map(parent), '\n');
+}
+
+pub fn basename(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let (files, suffix) = match &call.operands[..] {
+        [_, suffix] if call.options.is_empty() => (&call.operands[..1], Some(suffix)),
+        files => (files, call.value("-s --suffix")),
+    };
+    let name = |file: &Text| {
+        let name = path::base_name(file);
+        let name = name.rsplit_once(ANY).map_or(name.into(), |(_, known)| format!("{NAME}{known}"));
+        file.with(
+            suffix.and_then(|suffix| name.strip_suffix(&**suffix)).filter(|stem| !stem.is_empty()).unwrap_or(&name),
+        )
+    };
+    print_lines(shell, files.iter().map(name), '\n');
+}
+
+pub fn realpath(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let base = call.value("--relative-to --relative-base").map(|base| shell.resolve(base, Follow::All));
+    let lines = call.operands.iter().map(|file| {
+        let real = shell.resolve(file, Follow::All);
+        let relative = base.as_ref().map(|base| path::below(&real, base).map_or(ANY.into(), str::to_owned));
+        file.with(relative.unwrap_or(real))
+    });
+    let lines: Vec<Text> = lines.collect();
+    print_lines(shell, lines, '\n');
+}
+
+pub fn which(shell: &mut Shell<'_>, call: &Call<'_>) {
+    print_locations(shell, &call.operands);
+}
+
+/// Prints where programs are installed. Only the name at the end matters.
+pub fn print_locations(shell: &mut Shell<'_>, names: &[Text]) {
+    print_lines(
+        shell,
+        names
+            .iter()
+            .map(|name| if name.contains('/') { name.clone() } else { name.with(format!("/usr/bin/{}", name.value)) }),
+        '\n',
+    );
+}
+
+pub fn whoami(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let environment = shell.around.environment;
+    let user =
+        environment.get("USER").map(String::as_str).or(environment.get("HOME").map(|home| path::base_name(home)));
+    let name = user.map_or(NAME.into(), str::to_owned);
+    print_lines(shell, [Text::new(if call.name() == "id" && !call.has("-n") { NUMBER.into() } else { name })], '\n');
+}
+
+pub fn mktemp(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let template = call.operands.first();
+    let directory = match call.value("-p --tmpdir") {
+        Some(directory) => directory.value.clone(),
+        None if template.is_some() && !call.has("-t --tmpdir") => String::new(),
+        None => {
+            shell.variable("TMPDIR").filter(|directory| !directory.is_empty()).map_or("/tmp".into(), |text| text.value)
+        }
+    };
+    let stem = template.map_or("tmp.", |template| template.split("XXX").next().unwrap_or_default());
+    let name = path::join(&directory, &format!("{stem}{}", shell.fresh_name()));
+    let file = Text {
+        value: name.replace(ANY, &FRESH.to_string()),
+        ..template.or(call.value("-p --tmpdir")).cloned().unwrap_or_default()
+    };
+    match (call.has("-u --dry-run"), call.has("-d --directory")) {
+        (true, _) => {}
+        (false, true) => shell.make_directory(&file),
+        (false, false) => shell.write(&file, &Text::default()),
+    }
+    print_lines(shell, [file], '\n');
+}
+
+pub fn ls(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if !shell.output_matters() || call.has("-l -R") {
+        return shell.print(&Text::new(ANY));
+    }
+    let (here, mut names) = ([Text::new(".")], Vec::new());
+    for operand in if call.operands.is_empty() { &here } else { &call.operands[..] } {
+        let real = shell.resolve(operand, Follow::All);
+        match shell.kind(&real) {
+            Some(Kind::Directory) if !call.has("-d --directory") => {
+                let listed = shell.list(&real, 2001);
+                names.extend((listed.len() > 2000).then(|| Text::new(NAME)));
+                let shown =
+                    listed.into_iter().filter(|name| !name.starts_with('.') || call.has("-a -A --all --almost-all"));
+                names.extend(shown.map(Text::new));
+            }
+            None if is_open(operand) || !operand.contains(['*', '.']) => names.push(Text::new(NAME)),
+            _ => names.push(operand.clone()),
+        }
+    }
+    // The order depends on options and the locale, so no line is sure to come first.
+    let unordered = Flow { partial: names.len() > 1, ..Flow::default() };
+    names.iter_mut().for_each(|name| name.flow.add(&unordered));
+    print_lines(shell, names, '\n');
+}

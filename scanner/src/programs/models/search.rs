@@ -1,0 +1,169 @@
+//! grep and ripgrep. A search shows a secret only if it would really print one of its lines.
+
+use super::regex::{self, Flavour};
+use crate::evaluate::{Follow, Kind, Shell};
+use crate::programs::row::Role;
+use crate::programs::{Call, roles};
+use crate::text::{ANY, Flow, Text, is_known};
+use crate::{path, pattern};
+
+struct Search<'c> {
+    call: &'c Call<'c>,
+    patterns: Vec<&'c Text>,
+    files: &'c [Text],
+    flavour: Flavour,
+    recursive: bool,
+    hidden: bool,
+}
+
+pub fn grep(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let flavour = match call.name() {
+        name if name == "fgrep" || call.has("-F --fixed-strings") => Flavour::Fixed,
+        name if name.ends_with("egrep") || call.has("-E -P --extended-regexp --perl-regexp") => Flavour::Extended,
+        _ => Flavour::Basic,
+    };
+    let recursive = call.has_role(Role::Recursive)
+        || call.name() == "rgrep"
+        || call.value("-d --directories").is_some_and(|action| &**action == "recurse");
+    Search::new(call, flavour, recursive, true).run(shell);
+}
+
+pub fn ripgrep(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let flavour = if call.has("-F --fixed-strings") { Flavour::Fixed } else { Flavour::Extended };
+    let unrestricted = call.options.iter().filter(|given| matches!(given.name, "-u" | "--unrestricted")).count() > 1;
+    let hidden = unrestricted || call.has("-. --hidden") || call.name() == "ack";
+    let mut search = Search::new(call, flavour, true, hidden);
+    search.recursive = !search.files.is_empty() || shell.channel(0) == crate::evaluate::Channel::Terminal;
+    search.run(shell);
+}
+
+impl<'c> Search<'c> {
+    fn new(call: &'c Call<'c>, flavour: Flavour, recursive: bool, hidden: bool) -> Self {
+        let (first, files) = call.operands.split_at(usize::from(!call.has_role(Role::Lead)).min(call.operands.len()));
+        Self {
+            call,
+            patterns: first.iter().chain(call.values("-e --regexp")).collect(),
+            files,
+            flavour,
+            recursive,
+            hidden,
+        }
+    }
+
+    fn run(&self, shell: &mut Shell<'_>) {
+        let here = [Text::new(".")];
+        let files = if self.files.is_empty() && self.recursive { &here } else { self.files };
+        if self.call.has_role(Role::Summarise) {
+            return shell.print(&Text::new(format!("{}\n", crate::text::NUMBER)));
+        }
+        if self.call.has("-l -L --files --files-with-matches --files-without-match") {
+            return self.print_names(shell, files);
+        }
+        let one_stream = files.len() <= 1 && !self.recursive;
+        let mut output = roles::read_all(shell, files, one_stream && shell.output_matters(), false);
+        if !files.is_empty() && !files.iter().any(|file| &**file == "-") {
+            let secret = files.iter().find_map(|file| Some((self.printed_secret(shell, file)?, file.span)));
+            (output.flow.secret, output.span) =
+                secret.map_or((None, output.span), |(secret, span)| (Some(secret), span));
+        }
+        let decorated = self.call.has("-o -n -H -b -z -r --only-matching --line-number --replace");
+        let output = match (one_stream && !decorated && is_known(&output)).then(|| self.matching_lines(&output)) {
+            Some(Some(lines)) => output.with(lines),
+            Some(None) => roles::some_lines(output),
+            None if one_stream && !decorated => roles::some_lines(output),
+            None => output.with(ANY),
+        };
+        shell.print(&output);
+    }
+
+    /// The lines that match, if that can be worked out.
+    fn matching_lines(&self, text: &str) -> Option<String> {
+        let call = self.call;
+        let context = "-A -B -C -m -w -x -f --after-context --before-context --context --max-count --word-regexp --line-regexp --file";
+        let counted = call
+            .arguments
+            .iter()
+            .any(|word| word.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())));
+        let selects = self.selector().filter(|_| !call.has(context) && !counted)?;
+        Some(text.lines().filter(|line| selects(line)).flat_map(|line| [line, "\n"]).collect())
+    }
+
+    fn selector(&self) -> Option<impl Fn(&str) -> bool> {
+        let call = self.call;
+        let inverted = call.has("-v --invert-match");
+        let ignore_case = call.has("-i -y -S --ignore-case --smart-case") || call.name() == "ag";
+        let patterns = self.patterns.iter().flat_map(|pattern| pattern.split('\n'));
+        let regexes: Vec<_> =
+            patterns.map(|pattern| regex::compile(pattern, self.flavour, ignore_case)).collect::<Option<_>>()?;
+        let followed =
+            !call.has("-f --file --passthru -z") && !(inverted && call.has("-w -x --word-regexp --line-regexp"));
+        followed.then_some(move |line: &str| regexes.iter().any(|regex| regex.is_match(line)) != inverted)
+    }
+
+    fn printed_secret(&self, shell: &mut Shell<'_>, top: &Text) -> Option<std::rc::Rc<str>> {
+        let real = shell.resolve(top, Follow::All);
+        let mut candidates = if self.recursive { shell.secrets_under(top) } else { Vec::new() };
+        candidates.retain(|(relative, _)| self.searches(relative));
+        candidates.push((String::new(), real));
+        candidates.into_iter().find_map(|(_, path)| {
+            shell.content(&path, false).flow.secret.as_ref()?;
+            let content = shell.content(&path, true);
+            let selects = self.selector().filter(|_| is_known(&content));
+            content.flow.secret.clone().filter(|_| selects.is_none_or(|selects| content.lines().any(selects)))
+        })
+    }
+
+    /// Whether a recursive search opens the file at this path below its start.
+    fn searches(&self, relative: &str) -> bool {
+        let (call, name) = (self.call, path::base_name(relative));
+        let hits = |glob: &str| {
+            let glob = glob.trim_start_matches("**/").trim_end_matches("/**");
+            glob.contains('{') || pattern::matches(glob, name) || pattern::matches(glob, relative)
+        };
+        let in_directory = |glob: &str| {
+            path::parent(relative).split('/').any(|directory| pattern::matches(glob.trim_end_matches('/'), directory))
+        };
+        let globs = || call.values("-g --glob --iglob --include");
+        let mut wanted = globs().filter(|glob| !glob.starts_with('!')).peekable();
+        let unwanted =
+            globs().filter_map(|glob| glob.strip_prefix('!')).chain(call.values("--exclude").map(|glob| &**glob));
+        let visible = self.hidden || !relative.split('/').any(|component| component.starts_with('.'));
+        let included = match wanted.peek() {
+            Some(_) => wanted.any(|glob| hits(glob) && (visible || !glob.contains('{'))),
+            None => {
+                visible
+                    && (!call.has("-t --type") || call.values("-t --type").any(|kind| matches!(&**kind, "sh" | "all")))
+            }
+        };
+        included
+            && !unwanted.into_iter().any(|glob| !glob.contains('{') && (hits(glob) || in_directory(glob)))
+            && !call.values("--exclude-dir").any(|glob| in_directory(glob))
+    }
+
+    fn print_names(&self, shell: &mut Shell<'_>, files: &[Text]) {
+        if !shell.output_matters() {
+            return shell.print(&Text::new(ANY));
+        }
+        let selects = self.selector().filter(|_| !self.call.has("-L --files --files-without-match"));
+        let mut names = Vec::new();
+        for top in files {
+            let real = shell.resolve(top, Follow::All);
+            let complete = shell.walk(&real, Follow::Parents, |shell, relative, real, kind| {
+                // Only for a guarded file is it worth reading whether it matches.
+                let guarded = shell.around.sensitive.is_protected(real) || shell.around.sensitive.is_secret(real);
+                let content =
+                    (kind == Kind::File && guarded).then(|| shell.content(real, true)).filter(|text| is_known(text));
+                let may_match =
+                    content.zip(selects.as_ref()).is_none_or(|(content, selects)| content.lines().any(selects));
+                if kind == Kind::File && may_match && (relative.is_empty() || self.searches(relative)) {
+                    names.push(path::join(top, relative));
+                }
+                self.recursive
+            });
+            names.extend((!complete || shell.kind(&real).is_none()).then(|| path::join(top, &ANY.to_string())));
+        }
+        let some = |name| Text::flowing(name, Flow { partial: true, ..Flow::default() });
+        let end = if self.call.has("-Z -0 --null") { '\0' } else { '\n' };
+        super::paths::print_lines(shell, names.into_iter().map(some), end);
+    }
+}

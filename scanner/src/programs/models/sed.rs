@@ -1,0 +1,153 @@
+//! sed: `-i`, and the commands that write (`w`), read (`r`) and execute (`e`).
+
+use super::regex::{self, Flavour};
+use crate::effect::Cause;
+use crate::evaluate::Shell;
+use crate::programs::row::Role;
+use crate::programs::{Call, roles};
+use crate::text::{ANY, Text, is_known};
+
+enum Step<'s> {
+    Write(&'s str),
+    Read(&'s str),
+    Execute(&'s str),
+    /// The line being edited is run as a command.
+    ExecuteLine,
+}
+
+pub fn sed(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let mut scripts: Vec<Text> = call.values("-e --expression").cloned().collect();
+    scripts.extend(call.values("-f --file").map(|file| shell.read(file, true)));
+    let in_place = call.has_role(Role::InPlace);
+    let mut suffix = call.with_role(Role::InPlace).last();
+    let mut files = &call.operands[..];
+    // BSD sed takes the backup suffix as the next word.
+    if let [first, _, ..] = files
+        && in_place
+        && suffix.is_none()
+        && (first.is_empty() || (first.starts_with('.') && scripts.is_empty()))
+    {
+        suffix = files.split_off_first();
+    }
+    if scripts.is_empty() {
+        scripts.extend(files.split_off_first().cloned());
+    }
+    let script = Text::join(&scripts, "\n");
+    let steps = steps(&script);
+    let runs_lines = steps.iter().any(|step| matches!(step, Step::ExecuteLine));
+    let input = roles::read_all(shell, files, runs_lines || (shell.output_matters() && !in_place), false);
+    let extended = call.has("-E -r --regexp-extended");
+    let edited = (is_known(&input) && !call.has("-n --quiet"))
+        .then(|| substituted(script.trim_end_matches('e'), &input, extended));
+    let mut output = input.with(edited.flatten().unwrap_or_else(|| ANY.into()));
+    for step in steps {
+        match step {
+            Step::Write(file) => shell.write(&script.with(file), &output.with(ANY)),
+            Step::Read(file) => output.flow.add(&shell.read(&script.with(file), false).flow),
+            Step::Execute(command) => shell.run_in_shell(&script.with(command)),
+            Step::ExecuteLine if script.trim() == "e" => shell.run_in_shell(&input),
+            Step::ExecuteLine if is_known(&output) => shell.run_in_shell(&output),
+            Step::ExecuteLine => shell.unknown_code(&script, Cause::Code),
+        }
+    }
+    if !in_place {
+        output.flow.add(&script.flow);
+        return shell.print(&output);
+    }
+    roles::edit_in_place(shell, "sed", files);
+    for (file, suffix) in files.iter().zip(suffix.into_iter().filter(|suffix| !suffix.is_empty()).cycle()) {
+        let backup = if suffix.contains('*') { suffix.replace('*', file) } else { [&**file, suffix].concat() };
+        shell.copy(file, &file.with(backup), crate::evaluate::Copying::Entry);
+    }
+}
+
+fn steps(script: &str) -> Vec<Step<'_>> {
+    let (mut steps, mut rest) = (Vec::new(), script);
+    while let Some(command) = rest.chars().next() {
+        rest = &rest[command.len_utf8()..];
+        match command {
+            '/' => drop(delimited(&mut rest, '/', true)),
+            '\\' | 's' | 'y' => {
+                let Some(delimiter) = rest.chars().next() else { break };
+                rest = &rest[delimiter.len_utf8()..];
+                delimited(&mut rest, delimiter, command != 'y');
+                if command != '\\' {
+                    delimited(&mut rest, delimiter, false);
+                    let (flags, after) =
+                        rest.split_at(rest.find(|c: char| !"gpiImMe0123456789 ".contains(c)).unwrap_or(rest.len()));
+                    steps.extend(flags.contains('e').then_some(Step::ExecuteLine));
+                    rest = after;
+                }
+            }
+            'w' | 'W' => steps.push(Step::Write(line(&mut rest))),
+            'r' | 'R' => steps.push(Step::Read(line(&mut rest))),
+            'e' => steps.push(
+                Some(line(&mut rest)).filter(|command| !command.is_empty()).map_or(Step::ExecuteLine, Step::Execute),
+            ),
+            'a' | 'i' | 'c' => while line(&mut rest).ends_with('\\') {},
+            '#' => drop(line(&mut rest)),
+            ':' | 'b' | 't' | 'T' => rest = &rest[rest.find([';', '\n']).unwrap_or(rest.len())..],
+            _ => {}
+        }
+    }
+    steps
+}
+
+fn line<'s>(rest: &mut &'s str) -> &'s str {
+    let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    *rest = after;
+    line.trim_start()
+}
+
+/// Takes the text up to an unescaped delimiter. In a pattern, a set hides the delimiter too.
+fn delimited<'s>(rest: &mut &'s str, delimiter: char, is_pattern: bool) -> &'s str {
+    let (text, mut hidden_until) = (*rest, 0);
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if at < hidden_until => {}
+            _ if character == delimiter => {
+                *rest = &text[at + delimiter.len_utf8()..];
+                return &text[..at];
+            }
+            '\\' => hidden_until = at + 2,
+            '[' if is_pattern => {
+                let first = at + 2 + usize::from(text[at + 1..].starts_with('^'));
+                let close = text
+                    .as_bytes()
+                    .iter()
+                    .skip(first)
+                    .take(256)
+                    .take_while(|byte| **byte != b'\n')
+                    .position(|byte| *byte == b']');
+                hidden_until = close.map_or(0, |close| first + close + 1);
+            }
+            _ => {}
+        }
+    }
+    *rest = "";
+    text
+}
+
+/// What a script that is one plain `s` command makes of `text`.
+pub fn substituted(script: &str, text: &str, extended: bool) -> Option<String> {
+    let mut rest = script.strip_prefix('s')?;
+    let delimiter = rest.chars().next().filter(char::is_ascii)?;
+    rest = &rest[1..];
+    let pattern = delimited(&mut rest, delimiter, true).replace(&format!("\\{delimiter}"), &format!("[{delimiter}]"));
+    let replacement = delimited(&mut rest, delimiter, false).replace(&format!("\\{delimiter}"), &delimiter.to_string());
+    // POSIX takes the longest alternative, and this engine the first.
+    if !matches!(rest, "" | "g")
+        || replacement.contains(['\\', '$'])
+        || pattern.contains('|')
+        || text.len() * (1 + replacement.len()) > 1 << 20
+    {
+        return None;
+    }
+    let regex = regex::compile(&pattern, if extended { Flavour::Extended } else { Flavour::Basic }, false)?;
+    let replacement = replacement.replace('&', "${0}");
+    let lines = text.split_inclusive('\n').map(|line| {
+        let (line, end) = line.split_at(line.trim_end_matches('\n').len());
+        regex.replacen(line, usize::from(rest.is_empty()), &replacement).into_owned() + end
+    });
+    Some(lines.collect())
+}

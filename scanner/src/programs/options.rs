@@ -1,0 +1,138 @@
+//! The one option parser: clusters, attached values, `--name=value`, abbreviations and `--`.
+
+use super::row::{Role, Row};
+use crate::text::Text;
+
+/// A program's arguments, sorted into options and operands.
+pub struct Call<'a> {
+    pub row: &'a Row,
+    /// As given, starting with the program's name.
+    pub arguments: &'a [Text],
+    pub options: Vec<Given>,
+    pub operands: Vec<Text>,
+    /// How many operands came before `--`, if that was given.
+    pub separator: Option<usize>,
+}
+
+pub struct Given {
+    /// The spelling in the table, without its arity.
+    pub name: &'static str,
+    pub role: Role,
+    pub value: Option<Text>,
+}
+
+#[derive(Clone, Copy)]
+struct Spelling {
+    name: &'static str,
+    arity: &'static str,
+    role: Role,
+}
+
+fn spellings(row: &Row) -> impl Iterator<Item = Spelling> {
+    row.options.iter().copied().chain([(row.other_options, Role::Text)]).flat_map(|(list, role)| {
+        list.split_ascii_whitespace().map(move |spelling| {
+            let (name, arity) = spelling.split_at(spelling.trim_end_matches(['=', '?']).len());
+            Spelling { name, arity, role }
+        })
+    })
+}
+
+impl<'a> Call<'a> {
+    pub fn parse(row: &'a Row, arguments: &'a [Text]) -> Self {
+        let mut call = Self { row, arguments, options: Vec::new(), operands: Vec::new(), separator: None };
+        let mut rest = &arguments[1..];
+        while let Some(argument) = rest.split_off_first() {
+            if &**argument == "--" {
+                call.separator = Some(call.operands.len());
+                break;
+            }
+            if argument.len() > 1 && argument.starts_with('-') {
+                call.option(argument, &mut rest);
+                continue;
+            }
+            call.operands.push(argument.clone());
+            if row.options_first && call.operands.len() >= row.operands.len() {
+                break;
+            }
+        }
+        call.operands.extend_from_slice(rest);
+        call
+    }
+
+    fn option(&mut self, argument: &Text, rest: &mut &[Text]) {
+        let (name, attached) =
+            argument.split_once('=').map_or((&**argument, None), |(name, value)| (name, Some(value)));
+        let long = (name.len() > 2).then(|| spellings(self.row).find(|spelling| spelling.name == name)).flatten();
+        let abbreviated =
+            || spellings(self.row).find(|spelling| name.starts_with("--") && spelling.name.starts_with(name));
+        if let Some(spelling) = long.or_else(abbreviated) {
+            return self.take(spelling, attached.map(|value| argument.with(value)), rest);
+        }
+        for (at, letter) in argument.char_indices().skip(1).filter(|_| !argument.starts_with("--")).take(64) {
+            let is_letter = |spelling: &Spelling| spelling.name.len() == 2 && spelling.name[1..].starts_with(letter);
+            let Some(spelling) = spellings(self.row).find(is_letter) else { continue };
+            if spelling.arity.is_empty() {
+                self.take(spelling, None, rest);
+                continue;
+            }
+            let attached = Some(&argument[at + 1..]).filter(|value| !value.is_empty());
+            return self.take(spelling, attached.map(|value| argument.with(value)), rest);
+        }
+    }
+
+    fn take(&mut self, Spelling { name, arity, role }: Spelling, mut value: Option<Text>, rest: &mut &[Text]) {
+        for _ in usize::from(value.is_some())..arity.matches('=').count() {
+            value = rest.split_off_first().cloned();
+        }
+        self.options.push(Given { name, role, value });
+    }
+
+    /// Whether any of the space-separated options was given.
+    pub fn has(&self, names: &str) -> bool {
+        self.options.iter().any(|given| is_among(given.name, names))
+    }
+
+    pub fn values<'s>(&'s self, names: &'s str) -> impl Iterator<Item = &'s Text> {
+        self.options.iter().filter(move |given| is_among(given.name, names)).filter_map(|given| given.value.as_ref())
+    }
+
+    pub fn value<'s>(&'s self, names: &'s str) -> Option<&'s Text> {
+        self.values(names).last()
+    }
+
+    pub fn has_role(&self, role: Role) -> bool {
+        self.options.iter().any(|given| given.role == role)
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Text> {
+        self.options.iter().filter(move |given| given.role == role).filter_map(|given| given.value.as_ref())
+    }
+
+    /// The name that the program was called by.
+    pub fn name(&self) -> &str {
+        crate::path::base_name(&self.arguments[0])
+    }
+}
+
+pub fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|own| own == name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::row::row;
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_an_option_gives_its_value() {
+        const ROW: Row = row("x", "").options(&[("-o= --output= -out=", Role::Write)]).also("-v -k= --pair== -i?");
+        let spellings =
+            ["-o f a", "-of a", "-vof a", "a --output f", "--out=f a", "-out f a", "-k -o --pair 1 2 -iko -o f -- a"];
+        for spelling in spellings {
+            let arguments: Vec<Text> = ["x"].into_iter().chain(spelling.split(' ')).map(Text::new).collect();
+            let call = Call::parse(&ROW, &arguments);
+            assert_eq!(call.with_role(Role::Write).map(|file| &**file).collect::<Vec<_>>(), ["f"], "{spelling}");
+            assert_eq!(call.operands, [Text::new("a")], "{spelling}");
+        }
+    }
+}

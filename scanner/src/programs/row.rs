@@ -1,0 +1,163 @@
+//! What a row of the program table can say.
+
+use super::Call;
+use crate::effect::Hazard;
+use crate::evaluate::Shell;
+
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// Separated by spaces. The first names the row in verdicts.
+    pub names: &'static str,
+    /// Commands that the tests run in the fixture project, one per line.
+    pub examples: &'static str,
+    /// Options with a role. See [`Row::options`] for the notation.
+    pub options: &'static [(&'static str, Role)],
+    /// Options that matter only for their arity, or to the row's model.
+    pub other_options: &'static str,
+    /// By position. The last role goes for all further operands.
+    pub operands: &'static [Role],
+    /// The role of the final operand, where there are two or more.
+    pub last: Option<Role>,
+    /// The first operand ends the options, as for most wrappers.
+    pub options_first: bool,
+    pub output: Output,
+    /// For a program that roles cannot describe. It takes the place of the operands' roles and the output.
+    pub model: Option<Model>,
+}
+
+pub type Model = fn(&mut Shell<'_>, &Call<'_>);
+
+/// What a program does with an operand or an option's value, or what a flag turns on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Plain data.
+    Text,
+    /// A file whose content goes into the output.
+    Read,
+    /// A file that is used and not shown, such as a key or a list of patterns.
+    Use,
+    /// A file that gets the output.
+    Write,
+    /// A file that gets something else: a log, a map, a report.
+    Log,
+    /// A file that is changed where it is.
+    Edit,
+    Delete,
+    Metadata,
+    MakeDirectory,
+    /// The start of the names of new files.
+    Prefix,
+    /// A directory that gets files of unknown names.
+    Into,
+    /// The directory to work in.
+    Enter,
+    /// Shell text.
+    Script,
+    /// This operand and all after it are a command.
+    Command,
+    /// This operand and all after it are joined into shell text.
+    Words,
+    /// `NAME=value`, for the command.
+    Export,
+    /// A remote host, or a name that is looked up.
+    Host,
+    /// A file that is sent to the host.
+    Upload,
+    /// Text that is sent to the host. `@name` stands for a file.
+    Payload,
+    /// An option that takes the place of the first operand, as `grep -e` does.
+    Lead,
+    Recursive,
+    /// Files that are read are written back.
+    InPlace,
+    /// Nothing is changed or run.
+    DryRun,
+    /// The output tells nothing of the input's content.
+    Summarise,
+    /// A link is itself meant.
+    NoFollow,
+    Danger(Hazard),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Nothing,
+    /// Unknown text that owes nothing to any file.
+    Unknown,
+    /// One line of this shape.
+    Line(char),
+    /// Computed from the files read, or else from standard input.
+    Derived,
+    /// Some of the lines of the input, in some order.
+    Lines,
+    /// The input as it is.
+    Verbatim,
+    /// What the host answers.
+    Download,
+    /// Shell settings, to be evaluated.
+    Settings,
+}
+
+pub const fn row(names: &'static str, examples: &'static str) -> Row {
+    Row {
+        names,
+        examples,
+        options: &[],
+        other_options: "",
+        operands: &[Role::Text],
+        last: None,
+        options_first: false,
+        output: Output::Unknown,
+        model: None,
+    }
+}
+
+/// A program that reads its operands, or standard input, and prints something made from them.
+pub const fn filter(names: &'static str, examples: &'static str) -> Row {
+    row(names, examples).operands(&[Role::Read]).prints(Output::Derived)
+}
+
+/// A program that runs its operands as a command.
+pub const fn wrapper(names: &'static str, examples: &'static str) -> Row {
+    row(names, examples).operands(&[Role::Command]).prints(Output::Nothing).options_first()
+}
+
+impl Row {
+    /// Spellings are separated by spaces, each with its arity: `-f` is a flag, `-o=` takes a value, `-a==` takes
+    /// two, and `-i?` takes one only if it is attached. `-out=` is a long option with one dash.
+    pub const fn options(self, options: &'static [(&'static str, Role)]) -> Self {
+        Self { options, ..self }
+    }
+
+    pub const fn also(self, other_options: &'static str) -> Self {
+        Self { other_options, ..self }
+    }
+
+    pub const fn operands(self, operands: &'static [Role]) -> Self {
+        Self { operands, ..self }
+    }
+
+    pub const fn last(self, role: Role) -> Self {
+        Self { last: Some(role), ..self }
+    }
+
+    pub const fn options_first(self) -> Self {
+        Self { options_first: true, ..self }
+    }
+
+    pub const fn prints(self, output: Output) -> Self {
+        Self { output, ..self }
+    }
+
+    pub const fn model(self, model: Model) -> Self {
+        Self { model: Some(model), ..self }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.names.split(' ').next().unwrap_or_default()
+    }
+
+    pub fn is_wrapper(&self) -> bool {
+        self.operands.iter().any(|role| matches!(role, Role::Command | Role::Words))
+    }
+}

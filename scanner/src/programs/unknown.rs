@@ -1,0 +1,63 @@
+//! The two defaults for a program that is not in the table, which no table ever removes the need for.
+
+use super::options::is_among;
+use crate::effect::{Action, Form, Nature};
+use crate::evaluate::{Follow, Kind, Shell};
+use crate::path;
+use crate::text::{Text, is_open};
+
+/// Options whose file is used and never shown, whatever the program.
+const USES_A_CREDENTIAL: &str = "--env-file --envfile --env --dotenv --identity --identity-file --key --key-file \
+     --private-key --kubeconfig --netrc-file --userconfig --credentials --credentials-file";
+/// How many of the leading arguments are tried as the start of a command.
+const MOST_GUESSES: usize = 24;
+
+pub fn run_unknown(shell: &mut Shell<'_>, arguments: &[Text]) {
+    shell.scope.form = Form::UnknownProgram;
+    shell.set_nature(Nature::Opaque);
+    let mut output = Text::unknown(shell.input(false).flow);
+    for (previous, argument) in arguments.iter().zip(&arguments[1..]) {
+        let (option, value) = argument.split_once('=').unwrap_or((previous, argument));
+        if is_among(option, USES_A_CREDENTIAL) {
+            continue;
+        }
+        let attached = argument.get(2..).filter(|_| argument.starts_with('-') && !argument.starts_with("--"));
+        for candidate in [value.trim_start_matches('@')].into_iter().chain(attached) {
+            if let Some(path) = hand(shell, &argument.with(candidate))
+                && shell.kind(&path) == Some(Kind::File)
+            {
+                output.flow.file.get_or_insert(path.into());
+            }
+        }
+    }
+    guess_trailing_command(shell, arguments);
+    shell.print(&output);
+}
+
+/// Records that code which cannot be read gets what may be a path. Returns it resolved.
+pub fn hand(shell: &mut Shell<'_>, candidate: &Text) -> Option<String> {
+    if candidate.is_empty() || candidate.len() > 1024 || candidate.contains('\n') || is_open(path::base_name(candidate))
+    {
+        return None;
+    }
+    let path = shell.resolve(candidate, Follow::All);
+    let copied_secret = shell.content(&path, false).flow.secret.filter(|_| !path.starts_with("/dev/"));
+    shell.effect(Action::Hand(copied_secret.map_or_else(|| path.clone(), |secret| secret.to_string())), candidate);
+    Some(path)
+}
+
+fn guess_trailing_command(shell: &mut Shell<'_>, arguments: &[Text]) {
+    let is_program = |word: &str| super::find(path::base_name(word)).is_some();
+    for (index, argument) in arguments.iter().enumerate().skip(1).take(MOST_GUESSES) {
+        let is_last = index + 1 == arguments.len();
+        match argument.split_once(' ') {
+            None if !is_last && is_program(argument) => shell.guess(|shell| shell.run(&arguments[index..])),
+            Some((first, _))
+                if is_last && (is_program(first) || crate::evaluate::builtin_names().any(|own| own == first)) =>
+            {
+                shell.guess(|shell| shell.run_in_shell(argument));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Hands atoms to the words that hold them, and proves afterwards that lowering left nothing out.
+
+use std::ops::Range;
+
+use super::outline::{MASK, Outline};
+use crate::syntax::Origin;
+use crate::syntax::tree::{Command, Part, Span, Word, push_text};
+
+/// All that may stand in a script outside its words, besides operators and descriptors.
+const RESERVED: &[&str] = &[
+    "always", "case", "coproc", "do", "done", "elif", "else", "end", "esac", "fi", "for", "foreach", "function", "if",
+    "in", "-p", "repeat", "select", "then", "time", "until", "while",
+];
+
+pub struct Ledger<'t> {
+    /// The text that the skeleton stands for.
+    pub text: &'t str,
+    origin: Origin,
+    outline: Outline,
+    /// The skeleton, blanked where a node has claimed it.
+    unclaimed: Vec<u8>,
+}
+
+impl<'t> Ledger<'t> {
+    pub fn new(text: &'t str, origin: Origin, outline: Outline) -> Self {
+        let range = outline.start..outline.start + outline.skeleton.len();
+        let unclaimed = outline.skeleton.clone().into_bytes();
+        Self { text: &text[range.clone()], origin: origin.nested(range, true), outline, unclaimed }
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        self.origin.span(range)
+    }
+
+    /// Marks text as understood.
+    pub fn claim(&mut self, range: Range<usize>) {
+        self.unclaimed.get_mut(range).unwrap_or_default().fill(b' ');
+    }
+
+    /// The word at `range`: its atoms, and the plain text between them.
+    pub fn word(&mut self, range: Range<usize>) -> Word {
+        let first = self.outline.atoms.partition_point(|atom| atom.range.start < range.start);
+        let (mut parts, mut at) = (Vec::new(), range.start);
+        let plain = |parts: &mut Vec<Part>, range: Range<usize>| match self.text.get(range) {
+            Some("") | None => {}
+            Some(text) => push_text(parts, text, false),
+        };
+        // An atom that the range cuts in two stays behind, for the audit to find.
+        for atom in self.outline.atoms[first..].iter_mut().take_while(|atom| atom.range.end <= range.end) {
+            plain(&mut parts, at..atom.range.start);
+            parts.extend(atom.parts.take().unwrap_or_default());
+            at = atom.range.end;
+        }
+        plain(&mut parts, at..range.end);
+        self.claim(range.clone());
+        Word { parts, span: self.span(range) }
+    }
+
+    /// The body of the here-document whose operator stands at `offset`.
+    pub fn here_document(&mut self, offset: usize) -> Option<Word> {
+        let index = self.outline.here_documents.binary_search_by_key(&offset, |(at, _)| *at).ok()?;
+        self.outline.here_documents[index].1.take()
+    }
+
+    /// Returns a stand-in for whatever no lowered node accounts for.
+    pub fn audit(&self) -> Option<Command> {
+        let atom = self.outline.atoms.iter().find(|atom| atom.parts.is_some()).map(|atom| atom.range.clone());
+        let body = || self.outline.here_documents.iter().find(|(_, body)| body.is_some()).map(|(at, _)| *at..*at);
+        let range = atom.or_else(body).or_else(|| self.unclaimed_word())?;
+        Some(Command::Unread { span: self.span(range), why: "the parser left this text out".into() })
+    }
+
+    fn unclaimed_word(&self) -> Option<Range<usize>> {
+        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./".contains(byte) || *byte == MASK as u8;
+        let mut at = 0;
+        for token in self.unclaimed.split(|byte| !in_word(byte)) {
+            if !token.iter().all(u8::is_ascii_digit) && !RESERVED.iter().any(|word| word.as_bytes() == token) {
+                return Some(at..at + token.len());
+            }
+            at += token.len() + 1;
+        }
+        None
+    }
+}

@@ -1,0 +1,90 @@
+//! The front end for bash, zsh and ksh.
+//!
+//! shuck-parser reads the grammar well and the inside of words unreliably. So the [`outline`] reads each
+//! quote, expansion and here-document (an *atom*), and the parser gets a *skeleton* of the same length with
+//! those masked. [`lower`] puts the two together, and the [`audit`] proves that nothing fell between.
+
+mod audit;
+mod here_document;
+mod lower;
+mod lower_compound;
+mod outline;
+mod parameter;
+mod reader;
+pub(super) mod second_opinion;
+
+use shuck_parser::parser::{ParseResult, ParseStatus, Parser};
+use shuck_parser::{ShellDialect, ShellProfile};
+
+use super::tree::Part;
+use super::{Dialect, Origin, Reading, SyntaxError};
+use crate::limits::{Limit, with_stack};
+use outline::{Closer, Outline};
+use reader::{Context, Reader};
+
+/// Removing one line continuation can reveal another, but not without end.
+const JOIN_PASSES: usize = 4;
+
+pub(super) fn parse(text: &str, dialect: Dialect, origin: Origin, depth: usize) -> Reading {
+    let mut joined = None::<String>;
+    for _ in 0..JOIN_PASSES {
+        let source = joined.as_deref().unwrap_or(text);
+        let mut reader = Reader::new(source, dialect, origin.nested(0..text.len(), joined.is_none()), depth);
+        let reading = reader.script(Closer::EndOfText);
+        match reader.without_token_splitting_continuations() {
+            Some(shorter) => joined = Some(shorter),
+            None => return reading,
+        }
+    }
+    Reading::failed(SyntaxError::Limit(Limit::Nesting))
+}
+
+pub(super) fn parse_expansions(text: &str) -> Result<Vec<Part>, SyntaxError> {
+    Reader::new(text, Dialect::Bash, Origin::Offset(0), 0).parts(Context::HereDocument, b"")
+}
+
+impl Reader<'_> {
+    /// Reads commands up to and including `closer`.
+    fn script(&mut self, closer: Closer) -> Reading {
+        let (outline, error) = Outline::read(self, closer);
+        if let Some(limit @ SyntaxError::Limit(_)) = error {
+            return Reading::failed(limit);
+        }
+        // Lists are left-nested in the parser's tree, and dropping one recurses.
+        let reading = with_stack((256 << 10) + outline.deepest * (32 << 10) + outline.operators * 512, || {
+            let parsed = run_parser(&outline.skeleton, self.dialect);
+            let failure = self.failure(&parsed, &outline);
+            #[cfg(test)]
+            let parsed = super::contract::pruned(parsed);
+            let mut lowering = lower::Lowering::new(self, outline);
+            let mut script = lowering.file(&parsed.file);
+            if failure.is_none() {
+                script.extend(lowering.ledger.audit());
+            }
+            Reading { script, error: failure }
+        });
+        Reading { error: error.or(reading.error), ..reading }
+    }
+
+    fn failure(&self, parsed: &ParseResult, outline: &Outline) -> Option<SyntaxError> {
+        match parsed.status {
+            ParseStatus::Clean => None,
+            ParseStatus::Recovered | ParseStatus::Fatal => {
+                let shuck_parser::Error::Parse { message, line, column } = parsed.strict_error();
+                let lines_before = outline.skeleton.split_inclusive('\n').take(line.saturating_sub(1));
+                let offset = lines_before.map(str::len).sum::<usize>() + column.saturating_sub(1);
+                Some(self.invalid(message, outline.start + offset.min(outline.skeleton.len())))
+            }
+        }
+    }
+}
+
+pub(super) fn run_parser(text: &str, dialect: Dialect) -> ParseResult {
+    let dialect = match dialect {
+        // ksh93 has arithmetic loops, which the parser's mksh dialect rejects.
+        Dialect::Bash | Dialect::Ksh | Dialect::Posix => ShellDialect::Bash,
+        Dialect::Zsh => ShellDialect::Zsh,
+    };
+    let fuel = 1_000 + 8 * text.len();
+    Parser::with_limits_and_profile(text, 100, fuel, ShellProfile::native(dialect)).parse()
+}

@@ -1,0 +1,426 @@
+//! Splits a script into its atoms and the skeleton that the parser reads.
+
+use std::ops::Range;
+
+use super::here_document::Pending;
+use super::reader::{Context, Read, Reader};
+use super::second_opinion;
+use crate::limits::Limit;
+use crate::syntax::tree::{Part, Substitution, Word, name_length, push_text};
+use crate::syntax::{Dialect, SyntaxError};
+
+/// Stands for an atom in the skeleton. It is a word character that no name or keyword has.
+pub const MASK: char = '%';
+/// In arithmetic `%` is an operator, so there an atom looks like a variable.
+const ARITHMETIC_MASK: char = '_';
+
+/// Operators that the parser lacks or splits in two, and what it gets instead. Longest first.
+const RESPELLED: &[(&str, &str, Option<Dialect>)] = &[
+    ("&>>|", "&>  ", Some(Dialect::Zsh)),
+    ("&>>!", "&>  ", Some(Dialect::Zsh)),
+    (">>&|", "&>  ", Some(Dialect::Zsh)),
+    (">>&!", "&>  ", Some(Dialect::Zsh)),
+    ("&>>", "&> ", None),
+    (">>&", "&> ", Some(Dialect::Zsh)),
+    ("&>|", "&> ", Some(Dialect::Zsh)),
+    ("&>!", "&> ", Some(Dialect::Zsh)),
+    (">&|", "&> ", Some(Dialect::Zsh)),
+    (">&!", "&> ", Some(Dialect::Zsh)),
+    (">>|", ">> ", Some(Dialect::Zsh)),
+    (">>!", ">> ", Some(Dialect::Zsh)),
+    (">!", ">|", Some(Dialect::Zsh)),
+    ("<>;", "<> ", Some(Dialect::Ksh)),
+    (">;", "> ", Some(Dialect::Ksh)),
+];
+const REDIRECTS: &[&str] = &["<<<", "&>", ">>", ">|", ">&", "<&", "<>", ">", "<"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Closer {
+    EndOfText,
+    Parenthesis,
+    Brace,
+}
+
+pub struct Atom {
+    /// Where it stands in the skeleton.
+    pub range: Range<usize>,
+    /// Taken by the word that holds it.
+    pub parts: Option<Vec<Part>>,
+}
+
+#[derive(Default)]
+pub struct Outline {
+    /// Where the skeleton starts in the reader's text.
+    pub start: usize,
+    /// ASCII, and byte for byte as long as the text that it stands for.
+    pub skeleton: String,
+    pub atoms: Vec<Atom>,
+    /// Bodies, by where their operator stands in the skeleton.
+    pub here_documents: Vec<(usize, Option<Word>)>,
+    pub deepest: usize,
+    pub operators: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Open {
+    Parenthesis,
+    Array,
+    Brace,
+    Case,
+    Test,
+    Keyword,
+}
+
+struct Outliner<'r, 't> {
+    reader: &'r mut Reader<'t>,
+    outline: Outline,
+    closer: Closer,
+    open: Vec<Open>,
+    pending: Vec<Pending>,
+    /// The next word is a command's first, so it may be reserved or an assignment.
+    at_command: bool,
+    previous_word: &'t str,
+    /// The length of the skeleton at the end of the last complete line.
+    complete: usize,
+}
+
+impl Outline {
+    /// After an error, the outline is of the lines before it.
+    pub fn read(reader: &mut Reader<'_>, closer: Closer) -> (Self, Option<SyntaxError>) {
+        let skeleton = String::with_capacity(reader.rest().len().min(256));
+        let outline = Self { start: reader.at, skeleton, ..Self::default() };
+        let (open, pending) = (Vec::new(), Vec::new());
+        let mut outliner =
+            Outliner { reader, outline, closer, open, pending, at_command: true, previous_word: "", complete: 0 };
+        let error = outliner.tokens().err();
+        if error.is_some() {
+            outliner.outline.skeleton.truncate(outliner.complete);
+        }
+        (outliner.outline, error)
+    }
+}
+
+impl Outliner<'_, '_> {
+    fn tokens(&mut self) -> Read<()> {
+        while let Some(byte) = self.reader.peek(0) {
+            let closes = matches!((byte, self.closer), (b')', Closer::Parenthesis))
+                || (self.at_command && matches!((byte, self.closer), (b'}', Closer::Brace)));
+            if closes && self.open.iter().all(|open| *open == Open::Keyword) {
+                self.reader.at += 1;
+                return self.bodies_without_lines();
+            }
+            self.token(byte)?;
+        }
+        match self.closer {
+            Closer::EndOfText => self.bodies_without_lines(),
+            Closer::Parenthesis => self.reader.close(")", self.outline.start),
+            Closer::Brace => self.reader.close("}", self.outline.start),
+        }
+    }
+
+    fn token(&mut self, byte: u8) -> Read<()> {
+        let substitution = self.reader.peek(1) == Some(b'(');
+        match byte {
+            b' ' | b'\t' => self.copy(1),
+            b'\\' if self.reader.peek(1) == Some(b'\n') => {
+                let operator = |byte: Option<u8>| byte.is_some_and(|byte| b"&|;<>()".contains(&byte));
+                self.reader
+                    .continuation(operator(self.outline.skeleton.bytes().last()) && operator(self.reader.peek(2)));
+                self.fill(' ');
+            }
+            b'\n' => self.newline()?,
+            b'#' => {
+                self.reader.at += self.reader.rest().find('\n').unwrap_or(self.reader.rest().len());
+                self.fill(' ');
+            }
+            b'<' | b'>' if !substitution => self.redirect()?,
+            b'&' if self.reader.peek(1) == Some(b'>') => self.redirect()?,
+            b';' | b'&' | b'|' => {
+                self.outline.operators += 1;
+                self.copy(1);
+                self.at_command = self.open.last() != Some(&Open::Test);
+            }
+            b'(' => self.open_parenthesis()?,
+            b')' => {
+                let closed = self.open.pop_if(|open| matches!(open, Open::Parenthesis | Open::Array));
+                self.copy(1);
+                self.at_command = !self.in_test();
+                if closed == Some(Open::Array) && self.reader.peek(0) == Some(b'#') {
+                    return Err(self.reader.invalid("text straight after an array", self.reader.at));
+                }
+            }
+            _ => self.word()?,
+        }
+        Ok(())
+    }
+
+    fn in_test(&self) -> bool {
+        self.open.iter().rev().find(|open| **open != Open::Parenthesis) == Some(&Open::Test)
+    }
+
+    fn copy(&mut self, bytes: usize) {
+        self.outline.skeleton.push_str(self.reader.take(bytes));
+    }
+
+    /// Brings the skeleton up to where the reader is.
+    fn fill(&mut self, filler: char) {
+        self.fill_to(self.reader.at, filler);
+    }
+
+    fn fill_to(&mut self, offset: usize, filler: char) {
+        let missing = offset - self.outline.start - self.outline.skeleton.len();
+        self.outline.skeleton.extend(std::iter::repeat_n(filler, missing));
+    }
+
+    /// Records the text from the skeleton's end to `end` as an atom.
+    fn push_atom(&mut self, end: usize, parts: Vec<Part>) -> Read<()> {
+        self.push_masked(end, parts, MASK)
+    }
+
+    fn push_masked(&mut self, end: usize, mut parts: Vec<Part>, mask: char) -> Read<()> {
+        let start = self.outline.skeleton.len();
+        second_opinion::on_atom(self.reader, self.outline.start + start..end, &mut parts)?;
+        self.fill_to(end, mask);
+        self.outline.atoms.push(Atom { range: start..self.outline.skeleton.len(), parts: Some(parts) });
+        Ok(())
+    }
+
+    fn push_open(&mut self, open: Open) -> Read<()> {
+        self.open.push(open);
+        self.outline.deepest = self.outline.deepest.max(self.open.len());
+        if self.reader.depth + self.open.len() > Limit::Nesting.value() {
+            return Err(SyntaxError::Limit(Limit::Nesting));
+        }
+        Ok(())
+    }
+
+    fn newline(&mut self) -> Read<()> {
+        self.copy(1);
+        self.at_command = !self.in_test() && self.open.last() != Some(&Open::Array);
+        self.bodies()?;
+        self.fill(' ');
+        if self.open.is_empty() {
+            self.complete = self.outline.skeleton.len();
+        }
+        Ok(())
+    }
+
+    fn bodies(&mut self) -> Read<()> {
+        for pending in std::mem::take(&mut self.pending) {
+            let body = self.reader.here_document_body(&pending, self.closer == Closer::Parenthesis)?;
+            self.outline.here_documents.push((pending.operator_at - self.outline.start, Some(body)));
+        }
+        Ok(())
+    }
+
+    fn bodies_without_lines(&mut self) -> Read<()> {
+        match self.pending.first() {
+            // Shells disagree on whether the following lines are its body or commands.
+            Some(pending) if !self.reader.rest().is_empty() => {
+                Err(self.reader.invalid("a here-document has no body inside its substitution", pending.operator_at))
+            }
+            _ => self.bodies(),
+        }
+    }
+
+    fn redirect(&mut self) -> Read<()> {
+        let (rest, dialect) = (self.reader.rest(), self.reader.dialect);
+        let respelled = RESPELLED
+            .iter()
+            .find(|(spelling, _, only)| rest.starts_with(spelling) && only.is_none_or(|d| d == dialect));
+        if let Some((spelling, replacement, _)) = respelled {
+            self.reader.at += spelling.len();
+            self.outline.skeleton.push_str(replacement);
+        } else if rest.starts_with("<<") && !rest.starts_with("<<<") {
+            self.pending.push(self.reader.here_document_operator()?);
+            self.outline.skeleton.push('<');
+            self.fill(MASK);
+            return Ok(());
+        } else {
+            self.copy(REDIRECTS.iter().find(|operator| rest.starts_with(**operator)).map_or(1, |found| found.len()));
+        }
+        // The target is no command word, and leaves the command position as it was.
+        let at_command = std::mem::replace(&mut self.at_command, false);
+        while matches!(self.reader.peek(0), Some(b' ' | b'\t')) {
+            self.copy(1);
+        }
+        if self.reader.peek(0) != Some(b'#') {
+            self.word()?;
+        }
+        self.at_command = at_command;
+        Ok(())
+    }
+
+    fn open_parenthesis(&mut self) -> Read<()> {
+        let header = self.previous_word == "for";
+        let start = self.reader.at;
+        if (self.at_command || header)
+            && let Some(expression) = self.reader.arithmetic("((")?
+        {
+            self.at_command = true;
+            if header {
+                return self.arithmetic_loop(start, expression);
+            }
+            self.outline.skeleton.push_str("((");
+            self.push_masked(self.reader.at - 2, expression, ARITHMETIC_MASK)?;
+            self.outline.skeleton.push_str("))");
+            return Ok(());
+        }
+        self.push_open(Open::Parenthesis)?;
+        self.at_command = !self.in_test();
+        self.copy(1);
+        Ok(())
+    }
+
+    /// The parser gets `((_;;))`: the three expressions of the header stay one atom.
+    fn arithmetic_loop(&mut self, start: usize, header: Vec<Part>) -> Read<()> {
+        if self.reader.at - start < "((;;))".len() {
+            return Err(self.reader.invalid("an arithmetic loop needs three expressions", start));
+        }
+        self.outline.skeleton.push_str("((");
+        self.push_masked(self.reader.at - 4, header, ARITHMETIC_MASK)?;
+        self.outline.skeleton.push_str(";;))");
+        self.previous_word = "";
+        Ok(())
+    }
+
+    fn word(&mut self) -> Read<()> {
+        let start = self.reader.at;
+        let regex = self.previous_word == "=~" && self.in_test();
+        let assignment = self.assignment_head()?;
+        if assignment && self.reader.peek(0) == Some(b'(') {
+            self.copy(1);
+            self.at_command = false;
+            return self.push_open(Open::Array);
+        }
+        if self.reader.dialect == Dialect::Zsh && self.reader.rest().starts_with("=(") {
+            let part = self.reader.substitution(Substitution::ReadFrom)?;
+            self.push_atom(self.reader.at, vec![part])?;
+        }
+        if self.at_command && self.reader.eat("!(") {
+            // Without extglob this negates a subshell, whose status is never relied on.
+            self.outline.skeleton.push_str(" (");
+            return self.push_open(Open::Parenthesis);
+        }
+        self.word_text(start, regex)?;
+        let word = &self.reader.text[start..self.reader.at];
+        let descriptor = matches!(self.reader.peek(0), Some(b'<' | b'>')) && is_descriptor(word);
+        if descriptor || matches!(word, "{" | "}" | "[[" | "]]") {
+            self.outline.skeleton.replace_range(start - self.outline.start.., word);
+        }
+        if !(descriptor || assignment) {
+            self.track_reserved_word(word)?;
+        }
+        self.previous_word = word;
+        Ok(())
+    }
+
+    /// Reads `name=`, `name[subscript]+=` or an array element's `[subscript]=`.
+    fn assignment_head(&mut self) -> Read<bool> {
+        let start = self.reader.at;
+        let name = name_length(self.reader.rest());
+        let element = name == 0 && self.open.last() == Some(&Open::Array);
+        let is_assignment = |rest: &str| rest.starts_with('=') || rest.starts_with("+=");
+        if (element || (name > 0 && self.at_command)) && self.reader.peek(name) == Some(b'[') {
+            self.reader.at += name + 1;
+            let subscript = self.reader.parts(Context::Arithmetic, b"]\n");
+            let end = self.reader.at;
+            match subscript {
+                Ok(parts) if self.reader.eat("]") && is_assignment(self.reader.rest()) => {
+                    self.outline.skeleton.push_str(&self.reader.text[start..=start + name]);
+                    self.push_masked(end, parts, ARITHMETIC_MASK)?;
+                    self.outline.skeleton.push(']');
+                }
+                Err(limit @ SyntaxError::Limit(_)) => return Err(limit),
+                Ok(_) | Err(SyntaxError::Invalid { .. }) => return self.reader.back_to(start).map(|()| false),
+            }
+        } else if name > 0 && is_assignment(&self.reader.rest()[name..]) {
+            self.copy(name);
+        } else {
+            return Ok(false);
+        }
+        self.copy(if self.reader.peek(0) == Some(b'+') { 2 } else { 1 });
+        Ok(true)
+    }
+
+    fn word_text(&mut self, start: usize, regex: bool) -> Read<()> {
+        let zsh = self.reader.dialect == Dialect::Zsh;
+        let mut groups = 0usize;
+        while let Some(byte) = self.reader.peek(0) {
+            let plain = self.reader.rest().bytes().take_while(|b| b.is_ascii_alphanumeric() || b"_-./".contains(b));
+            let plain = plain.count();
+            let mut parts = Vec::new();
+            if plain > 0 {
+                self.copy(plain);
+            } else if self.reader.rest().starts_with("\\\n") {
+                self.reader.continuation(self.reader.peek(2).is_some_and(|next| !next.is_ascii_whitespace()));
+                self.fill(if groups == 0 { ' ' } else { MASK });
+                if groups == 0 {
+                    break;
+                }
+            } else if self.reader.atom(Context::Unquoted, &mut parts)? {
+                self.push_atom(self.reader.at, parts)?;
+            } else {
+                let before = &self.reader.text[start..self.reader.at];
+                let glob_group = (before.ends_with(['?', '*', '+', '@', '!']) || (zsh && !before.is_empty()))
+                    && !self.reader.rest().starts_with("()")
+                    && !(zsh && matches!(before, "for" | "if" | "while" | "{"));
+                match byte {
+                    b'(' if groups > 0 || regex || glob_group => groups += 1,
+                    b')' if groups > 0 => groups -= 1,
+                    b'|' if regex => {}
+                    b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')' if groups == 0 => break,
+                    _ => {}
+                }
+                // The parser's own ideas about braces, brackets and globs are not needed.
+                let character = self.reader.take_char();
+                if groups == 0 && (b"=!~".contains(&byte) || (zsh && b"{}".contains(&byte))) {
+                    self.outline.skeleton.push_str(character);
+                } else if byte == b'\\' {
+                    push_text(&mut parts, character, true);
+                    self.push_atom(self.reader.at, parts)?;
+                } else {
+                    self.fill(MASK);
+                }
+            }
+        }
+        if groups > 0 { self.reader.close(")", start) } else { Ok(()) }
+    }
+
+    fn track_reserved_word(&mut self, word: &str) -> Read<()> {
+        let at_command = std::mem::replace(&mut self.at_command, false);
+        if word == "]]" && self.open.pop_if(|open| *open == Open::Test).is_some() {
+            self.at_command = true;
+        }
+        if word == "esac" && self.previous_word == "in" {
+            self.open.pop_if(|open| *open == Open::Case);
+        }
+        // `function name {` and `time -p cmd` put a command after one more word.
+        self.at_command |= matches!((self.previous_word, word), ("function" | "coproc", _) | ("time", "-p"));
+        if !at_command {
+            return Ok(());
+        }
+        match word {
+            "if" | "while" | "until" | "{" => {
+                self.at_command = true;
+                self.push_open(if word == "{" { Open::Brace } else { Open::Keyword })?;
+            }
+            "for" | "select" => self.push_open(Open::Keyword)?,
+            "case" => self.push_open(Open::Case)?,
+            "[[" => self.push_open(Open::Test)?,
+            "then" | "else" | "elif" | "do" | "!" | "time" | "coproc" => self.at_command = true,
+            "fi" | "done" | "esac" | "}" => {
+                self.at_command = true;
+                self.open.pop_if(|open| matches!(open, Open::Keyword | Open::Case | Open::Brace));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// Whether a word straight before a redirect names its descriptor: `2` or `{name}`.
+fn is_descriptor(word: &str) -> bool {
+    let named = word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+    named.is_some_and(crate::syntax::tree::is_name) || (!word.is_empty() && word.bytes().all(|b| b.is_ascii_digit()))
+}

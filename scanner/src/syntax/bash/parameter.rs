@@ -1,0 +1,157 @@
+//! Reads `$name` and `${…}`.
+
+use super::reader::{Context, Read, Reader};
+use crate::syntax::Dialect;
+use crate::syntax::tree::{Occurrence, Operation, Parameter, Part, Side, Substitution, SwitchAction, name_length};
+
+const SPECIAL: &[u8] = b"@*#?-$!";
+const ZSH_MODIFIERS: &[u8] = b"aAehlPqQrtu";
+
+impl Reader<'_> {
+    /// Reads `$name`, or only the dollar sign if no name follows.
+    pub fn short_parameter(&mut self) -> Read<Option<Part>> {
+        self.at += 1;
+        let zsh = self.dialect == Dialect::Zsh;
+        let flagged = zsh && self.rest().starts_with(['=', '~', '^']) && name_length(&self.rest()[1..]) > 0;
+        self.at += usize::from(flagged);
+        let Some(mut parameter) = self.name(if zsh { usize::MAX } else { 1 }) else { return Ok(None) };
+        if zsh && self.rest().split([' ', '"', '\n']).next().is_some_and(|word| word.contains(']')) {
+            parameter.index = self.index()?;
+        }
+        if flagged {
+            parameter.operation = Operation::Unprotected;
+        } else if let Some(modifiers) = self.zsh_modifiers() {
+            parameter.operation = modifiers;
+        }
+        Ok(Some(parameter.into()))
+    }
+
+    pub fn braced_parameter(&mut self, context: Context) -> Read<Part> {
+        let start = self.at;
+        if self.peek(2).is_some_and(|byte| b" \t\n|".contains(&byte)) {
+            self.at += usize::from(self.peek(2) == Some(b'|'));
+            return self.substitution(Substitution::OutputInPlace);
+        }
+        self.at += 2;
+        let operand_context = if context == Context::Unquoted { context } else { Context::QuotedOperand };
+        let mut understood = Vec::new();
+        let part = match self.parameter_body(operand_context, &mut understood)? {
+            Some(parameter) if self.peek(0) == Some(b'}') => parameter.into(),
+            partial => {
+                understood.extend(partial.map(Part::from));
+                self.parts_into(&mut understood, operand_context, b"}")?;
+                Part::Opaque(understood)
+            }
+        };
+        self.close("}", start).map(|()| part)
+    }
+
+    /// Where the value is not modelled, what was read goes to `opaque`.
+    fn parameter_body(&mut self, context: Context, opaque: &mut Vec<Part>) -> Read<Option<Parameter>> {
+        let has_name_after = |reader: &Self| {
+            reader.peek(1).is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                || (reader.peek(1).is_some_and(|byte| SPECIAL.contains(&byte)) && reader.peek(2) == Some(b'}'))
+        };
+        let zsh = self.dialect == Dialect::Zsh;
+        let indirect = has_name_after(self) && self.eat("!");
+        let prefix = if has_name_after(self) && self.eat("#") {
+            Some(Operation::Length)
+        } else if zsh && (self.eat("=") || self.eat("~") || self.eat("^") || self.eat("(z)") || self.eat("(f)")) {
+            Some(Operation::Unprotected)
+        } else {
+            (zsh && self.eat("(e)")).then_some(Operation::Evaluate)
+        };
+        if self.rest().starts_with("${") || self.rest().starts_with("$(") {
+            return Ok(None);
+        }
+        let Some(mut parameter) = self.name(usize::MAX) else { return Ok(None) };
+        parameter.index = self.index()?;
+        if indirect && matches!(parameter.index.as_deref(), Some([Part::Quoted(all)]) if all == "@" || all == "*") {
+            opaque.push(parameter.into());
+            return Ok(None);
+        }
+        parameter.indirect = indirect;
+        parameter.operation = match prefix {
+            Some(operation) => operation,
+            None => self.operation(context)?,
+        };
+        Ok(Some(parameter))
+    }
+
+    fn name(&mut self, most_digits: usize) -> Option<Parameter> {
+        let length = match self.peek(0)? {
+            b'0'..=b'9' => self.rest().bytes().take(most_digits).take_while(u8::is_ascii_digit).count(),
+            byte if SPECIAL.contains(&byte) => 1,
+            _ => name_length(self.rest()),
+        };
+        (length > 0).then(|| Parameter::plain(self.take(length)))
+    }
+
+    fn index(&mut self) -> Read<Option<Vec<Part>>> {
+        if !self.eat("[") {
+            return Ok(None);
+        }
+        let index = self.nested(|reader| reader.parts(Context::Arithmetic, b"]}"))?;
+        self.eat("]");
+        Ok(Some(index))
+    }
+
+    fn zsh_modifiers(&mut self) -> Option<Operation> {
+        let mut letters = String::new();
+        while self.dialect == Dialect::Zsh
+            && self.peek(0) == Some(b':')
+            && self.peek(1).is_some_and(|letter| ZSH_MODIFIERS.contains(&letter))
+        {
+            letters.push_str(&self.take(2)[1..]);
+        }
+        (!letters.is_empty()).then_some(Operation::Modifiers(letters))
+    }
+
+    fn operation(&mut self, context: Context) -> Read<Operation> {
+        use SwitchAction::{Alternative, Assign, Default, Error};
+        for (sign, action) in [(b'-', Default), (b'=', Assign), (b'+', Alternative), (b'?', Error)] {
+            let or_empty = self.peek(0) == Some(b':');
+            if self.peek(usize::from(or_empty)) == Some(sign) {
+                self.at += 1 + usize::from(or_empty);
+                return Ok(Operation::Switch { action, or_empty, word: self.parts(context, b"}")? });
+            }
+        }
+        // Patterns keep their quotes even inside double quotes.
+        for (sign, side) in [("#", Side::Start), ("%", Side::End)] {
+            if self.eat(sign) {
+                let longest = self.eat(sign);
+                return Ok(Operation::Trim { side, longest, pattern: self.parts(Context::Unquoted, b"}")? });
+            }
+        }
+        let (start, end) = (Occurrence::At(Side::Start), Occurrence::At(Side::End));
+        for (sign, which) in [("//", Occurrence::All), ("/#", start), ("/%", end), ("/", Occurrence::First)] {
+            if self.eat(sign) {
+                let mut pattern = Vec::new();
+                if which == Occurrence::All && self.eat("/") {
+                    pattern.push(Part::Bare("/".into()));
+                }
+                self.parts_into(&mut pattern, Context::Unquoted, b"/}")?;
+                self.eat("/");
+                return Ok(Operation::Replace { which, pattern, replacement: self.parts(Context::Unquoted, b"}")? });
+            }
+        }
+        for (sign, upper) in [("^", true), (",", false)] {
+            if self.eat(sign) {
+                return Ok(Operation::ChangeCase { upper, all: self.eat(sign) });
+            }
+        }
+        if let (Some(b'@'), Some(letter @ (b'A'..=b'Z' | b'a'..=b'z'))) = (self.peek(0), self.peek(1)) {
+            self.at += 2;
+            return Ok(Operation::Transform(letter.into()));
+        }
+        if let Some(modifiers) = self.zsh_modifiers() {
+            return Ok(modifiers);
+        }
+        if self.eat(":") {
+            let offset = self.parts(Context::Arithmetic, b":}")?;
+            let length = if self.eat(":") { Some(self.parts(Context::Arithmetic, b"}")?) } else { None };
+            return Ok(Operation::Slice { offset, length });
+        }
+        Ok(Operation::Value)
+    }
+}

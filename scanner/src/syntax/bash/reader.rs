@@ -1,0 +1,250 @@
+//! Reads quotes and expansions as the shells do.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::outline::Closer;
+use crate::limits::{Limit, with_stack};
+use crate::syntax::escapes::{self, Escapes};
+use crate::syntax::tree::{Part, Substitution, push_text};
+use crate::syntax::{Dialect, Origin, Reading, SyntaxError};
+
+pub type Read<T> = Result<T, SyntaxError>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    Unquoted,
+    DoubleQuotes,
+    HereDocument,
+    /// The word of `"${name:-word}"`: single quotes hide a brace, but are kept and protect nothing.
+    QuotedOperand,
+    /// Like double quotes, but brackets nest.
+    Arithmetic,
+}
+
+pub struct Reader<'t> {
+    pub text: &'t str,
+    pub at: usize,
+    pub dialect: Dialect,
+    pub origin: Origin,
+    pub depth: usize,
+    /// Line continuations that stand inside a token.
+    splitting_continuations: Vec<usize>,
+    /// Bytes that may still be read twice, when `((` turns out not to be arithmetic.
+    backtracking: usize,
+}
+
+impl<'t> Reader<'t> {
+    pub fn new(text: &'t str, dialect: Dialect, origin: Origin, depth: usize) -> Self {
+        let backtracking = 4096 + 2 * text.len();
+        Self { text, at: 0, dialect, origin, depth, splitting_continuations: Vec::new(), backtracking }
+    }
+
+    pub fn rest(&self) -> &'t str {
+        &self.text[self.at..]
+    }
+
+    pub fn peek(&self, ahead: usize) -> Option<u8> {
+        self.text.as_bytes().get(self.at + ahead).copied()
+    }
+
+    pub fn eat(&mut self, prefix: &str) -> bool {
+        let found = self.rest().starts_with(prefix);
+        self.at += if found { prefix.len() } else { 0 };
+        found
+    }
+
+    pub fn take(&mut self, bytes: usize) -> &'t str {
+        self.at += bytes;
+        &self.text[self.at - bytes..self.at]
+    }
+
+    pub fn take_char(&mut self) -> &'t str {
+        self.take(self.rest().chars().next().map_or(0, char::len_utf8))
+    }
+
+    pub fn invalid(&self, message: impl Into<String>, at: usize) -> SyntaxError {
+        SyntaxError::Invalid { message: message.into(), span: self.origin.span(at..at) }
+    }
+
+    pub fn close(&mut self, closer: &str, opened_at: usize) -> Read<()> {
+        if self.eat(closer) { Ok(()) } else { Err(self.invalid(format!("missing closing {closer}"), opened_at)) }
+    }
+
+    /// Steps over a backslash and newline, noting it if the text must be read again without it.
+    pub fn continuation(&mut self, splits_token: bool) {
+        if splits_token {
+            self.splitting_continuations.push(self.at);
+        }
+        self.at += 2;
+    }
+
+    pub fn without_token_splitting_continuations(mut self) -> Option<String> {
+        self.splitting_continuations.first()?;
+        self.splitting_continuations.sort_unstable();
+        self.splitting_continuations.dedup();
+        let (mut joined, mut from) = (String::new(), 0);
+        for at in self.splitting_continuations {
+            joined.push_str(&self.text[from..at]);
+            from = at + 2;
+        }
+        Some(joined + &self.text[from..])
+    }
+
+    /// Reads up to, and not including, one of `stops` or the end of the text.
+    pub fn parts(&mut self, context: Context, stops: &[u8]) -> Read<Vec<Part>> {
+        let mut parts = Vec::new();
+        self.parts_into(&mut parts, context, stops).map(|()| parts)
+    }
+
+    pub fn parts_into(&mut self, parts: &mut Vec<Part>, context: Context, stops: &[u8]) -> Read<()> {
+        let (mut brackets, mut in_single_quotes) = (0usize, false);
+        while let Some(byte) = self.peek(0) {
+            if brackets == 0 && !in_single_quotes && stops.contains(&byte) {
+                break;
+            }
+            if self.atom(context, parts)? {
+                continue;
+            }
+            match (byte, context) {
+                (b'(', Context::Arithmetic) if !in_single_quotes && !stops.contains(&b']') => brackets += 1,
+                (b')', Context::Arithmetic) if !in_single_quotes && !stops.contains(&b']') => {
+                    brackets = brackets.saturating_sub(1);
+                }
+                (b'[', _) if !in_single_quotes && stops.contains(&b']') => brackets += 1,
+                (b']', _) if !in_single_quotes && stops.contains(&b']') => brackets -= 1,
+                (b'\'', Context::QuotedOperand | Context::Arithmetic) => in_single_quotes = !in_single_quotes,
+                _ => {}
+            }
+            let start = self.at;
+            self.take_char();
+            self.at += self.rest().bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b' ').count();
+            push_text(parts, &self.text[start..self.at], context != Context::Unquoted);
+        }
+        Ok(())
+    }
+
+    /// Reads the escape, quote or expansion that starts here, if one does.
+    pub fn atom(&mut self, context: Context, parts: &mut Vec<Part>) -> Read<bool> {
+        let start = self.at;
+        let unquoted = context == Context::Unquoted;
+        match (self.peek(0), self.peek(1)) {
+            (Some(b'\\'), Some(b'\n')) => self.continuation(self.text[..start].ends_with(['$', '('])),
+            (Some(b'\\'), Some(next)) if escapes_in(context, next) => {
+                self.at += 1;
+                push_text(parts, self.take_char(), true);
+            }
+            (Some(b'\''), _) if unquoted => {
+                self.at += 1;
+                push_text(parts, self.take(self.rest().find('\'').unwrap_or(self.rest().len())), true);
+                self.close("'", start)?;
+            }
+            (Some(b'$'), Some(b'\'')) if unquoted || context == Context::QuotedOperand => {
+                push_text(parts, &escapes::decode(self.delimited("$'", "'")?, Escapes::AnsiC), true);
+            }
+            (Some(b'$'), Some(b'"')) if unquoted && self.dialect != Dialect::Zsh => self.at += 1,
+            (Some(b'"'), _) if context != Context::HereDocument => {
+                self.at += 1;
+                parts.push(Part::DoubleQuoted(self.nested(|reader| reader.parts(Context::DoubleQuotes, b"\""))?));
+                self.close("\"", start)?;
+            }
+            (Some(b'`'), _) => parts.push(self.nested(|reader| reader.backticks(context))?),
+            (Some(b'<'), Some(b'(')) if unquoted => parts.push(self.substitution(Substitution::ReadFrom)?),
+            (Some(b'>'), Some(b'(')) if unquoted => parts.push(self.substitution(Substitution::WriteTo)?),
+            (Some(b'$'), Some(b'(')) => parts.push(match self.arithmetic("$((")? {
+                Some(expression) => Part::Arithmetic(expression),
+                None => self.substitution(Substitution::Output)?,
+            }),
+            (Some(b'$'), Some(b'[')) => {
+                self.at += 2;
+                parts.push(Part::Arithmetic(self.nested(|reader| reader.parts(Context::Arithmetic, b"]"))?));
+                self.close("]", start)?;
+            }
+            (Some(b'$'), Some(b'{')) => parts.push(self.nested(|reader| reader.braced_parameter(context))?),
+            (Some(b'$'), _) => match self.short_parameter()? {
+                Some(parameter) => parts.push(parameter),
+                None => push_text(parts, "$", true),
+            },
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+        if self.depth >= Limit::Nesting.value() {
+            return Err(SyntaxError::Limit(Limit::Nesting));
+        }
+        self.depth += 1;
+        let result = with_stack(64 << 10, || read(self));
+        self.depth -= 1;
+        result
+    }
+
+    /// Reads `((…))`, or nothing if the parentheses do not close together.
+    pub fn arithmetic(&mut self, opener: &str) -> Read<Option<Vec<Part>>> {
+        let start = self.at;
+        if !self.eat(opener) {
+            return Ok(None);
+        }
+        match self.nested(|reader| reader.parts(Context::Arithmetic, b")")) {
+            Ok(expression) if self.eat("))") => return Ok(Some(expression)),
+            Err(limit @ SyntaxError::Limit(_)) => return Err(limit),
+            Ok(_) | Err(SyntaxError::Invalid { .. }) => {}
+        }
+        self.back_to(start).map(|()| None)
+    }
+
+    pub fn back_to(&mut self, start: usize) -> Read<()> {
+        self.backtracking = self.backtracking.checked_sub(self.at - start).ok_or(SyntaxError::Limit(Limit::Nesting))?;
+        self.at = start;
+        Ok(())
+    }
+
+    /// Reads a substitution whose opener is two bytes long.
+    pub fn substitution(&mut self, kind: Substitution) -> Read<Part> {
+        self.at += 2;
+        let closer = if kind == Substitution::OutputInPlace { Closer::Brace } else { Closer::Parenthesis };
+        self.nested(|reader| match reader.script(closer) {
+            Reading { script, error: None } => Ok(Part::Substitution(Rc::new(script), kind)),
+            Reading { error: Some(error), .. } => Err(error),
+        })
+    }
+
+    /// The raw text between two delimiters, where a backslash hides the closing one.
+    fn delimited(&mut self, opener: &str, closer: &str) -> Read<&'t str> {
+        let start = self.at;
+        self.at += opener.len();
+        while !self.rest().is_empty() && !self.rest().starts_with(closer) {
+            self.eat("\\");
+            self.take_char();
+        }
+        let inside = &self.text[start + opener.len()..self.at];
+        self.close(closer, start).map(|()| inside)
+    }
+
+    fn backticks(&mut self, context: Context) -> Read<Part> {
+        let raw = self.delimited("`", "`")?;
+        let range: Range<usize> = self.at - 1 - raw.len()..self.at - 1;
+        let mut body = String::with_capacity(raw.len());
+        let mut characters = raw.chars().peekable();
+        while let Some(character) = characters.next() {
+            let removed = |&next: &char| "$`\\\n".contains(next) || (next == '"' && context == Context::DoubleQuotes);
+            match (character == '\\').then(|| characters.next_if(removed)).flatten() {
+                Some('\n') => {}
+                escaped => body.push(escaped.unwrap_or(character)),
+            }
+        }
+        let reading = super::parse(&body, self.dialect, self.origin.nested(range, body == raw), self.depth);
+        Ok(Part::Substitution(Rc::new(reading.deferred()?), Substitution::Output))
+    }
+}
+
+/// Whether a backslash quotes `next` in this context, and is removed.
+fn escapes_in(context: Context, next: u8) -> bool {
+    match context {
+        Context::Unquoted => true,
+        Context::DoubleQuotes | Context::Arithmetic => b"$`\"\\".contains(&next),
+        Context::HereDocument => b"$`\\".contains(&next),
+        Context::QuotedOperand => b"$`\"\\}".contains(&next),
+    }
+}

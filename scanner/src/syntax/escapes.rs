@@ -1,0 +1,85 @@
+//! Backslash escapes, as `$'…'`, `printf` and `echo -e` decode them.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Escapes {
+    /// `$'…'`: `\101`, and `\cA` is a control character.
+    AnsiC,
+    /// A `printf` format: `\101`.
+    Format,
+    /// `echo -e` and `%b`: `\0101`, and `\c` ends the output.
+    Echo,
+}
+
+pub fn decode(text: &str, style: Escapes) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('\\') {
+        bytes.extend(before.bytes());
+        rest = after;
+        let Some(letter) = rest.chars().next() else {
+            bytes.push(b'\\');
+            break;
+        };
+        let tail = &rest[letter.len_utf8()..];
+        if let Some(index) = "abeEfnrtv\\".find(letter) {
+            bytes.push(b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\"[index]);
+            rest = tail;
+            continue;
+        }
+        let number = match letter {
+            '0' if style == Escapes::Echo => digits(tail, 8, 3).or(Some((0, tail))),
+            '0'..='7' => digits(rest, 8, 3),
+            'x' => digits(tail, 16, 2),
+            'u' => digits(tail, 16, 4),
+            'U' => digits(tail, 16, 8),
+            '\'' | '"' | '?' if style != Escapes::Echo => Some((letter as u32, tail)),
+            'c' if style == Escapes::Echo => return String::from_utf8_lossy(&bytes).into_owned(),
+            'c' if style == Escapes::AnsiC => {
+                tail.bytes().next().filter(u8::is_ascii).map(|byte| (u32::from(byte & 0x1f), &tail[1..]))
+            }
+            _ => None,
+        };
+        match number {
+            Some((code, after)) if matches!(letter, 'u' | 'U') => {
+                let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                bytes.extend(character.encode_utf8(&mut [0; 4]).bytes());
+                rest = after;
+            }
+            Some((code, after)) => {
+                bytes.push(code as u8);
+                rest = after;
+            }
+            None => bytes.push(b'\\'),
+        }
+    }
+    bytes.extend(rest.bytes());
+    if style == Escapes::AnsiC {
+        // The string is a C string, so a NUL ends it.
+        bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn digits(text: &str, radix: u32, most: usize) -> Option<(u32, &str)> {
+    let length = text.chars().take(most).take_while(|c| c.is_digit(radix)).count();
+    Some((u32::from_str_radix(&text[..length], radix).ok()?, &text[length..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_style_decodes_its_own_escapes() {
+        let rows = [
+            (r"\x72\155\u0020\'", Escapes::AnsiC, "rm '"),
+            (r"rm\0ignored", Escapes::AnsiC, "rm"),
+            (r"\cJ\q\x", Escapes::AnsiC, "\n\\q\\x"),
+            (r"\xc3\xa9\", Escapes::Format, "é\\"),
+            (r"\0101\cgone", Escapes::Echo, "A"),
+        ];
+        for (text, style, expected) in rows {
+            assert_eq!(decode(text, style), expected, "{text}");
+        }
+    }
+}

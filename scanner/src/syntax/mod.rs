@@ -1,0 +1,95 @@
+//! Text to tree. No other module names a shell parser crate.
+
+mod bash;
+#[cfg(test)]
+mod contract;
+pub mod escapes;
+mod posix;
+pub mod tree;
+
+use std::ops::Range;
+
+use crate::limits::Limit;
+use tree::{Command, Part, Script, Span};
+
+/// One way to read shell text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Bash,
+    Zsh,
+    Ksh,
+    Posix,
+}
+
+/// What a front end made of a text. After an error, `script` holds the commands before it.
+#[derive(Debug)]
+pub struct Reading {
+    pub script: Script,
+    pub error: Option<SyntaxError>,
+}
+
+#[derive(Clone, Debug)]
+pub enum SyntaxError {
+    Invalid { message: String, span: Span },
+    Limit(Limit),
+}
+
+pub fn parse(text: &str, dialect: Dialect) -> Reading {
+    if text.len() > Limit::Size.value() {
+        return Reading::failed(SyntaxError::Limit(Limit::Size));
+    }
+    match dialect {
+        Dialect::Bash | Dialect::Zsh | Dialect::Ksh => bash::parse(text, dialect, Origin::Offset(0), 0),
+        Dialect::Posix => posix::parse(text),
+    }
+}
+
+/// Reads text that a shell expands as it does a here-document: prompts and subscripts.
+pub fn parse_expansions(text: &str) -> Result<Vec<Part>, SyntaxError> {
+    bash::parse_expansions(text)
+}
+
+impl Reading {
+    fn failed(error: SyntaxError) -> Self {
+        Self { script: Vec::new(), error: Some(error) }
+    }
+
+    /// For text that the shell parses only when it gets there, so that an error is no parse failure.
+    fn deferred(mut self) -> Result<Script, SyntaxError> {
+        match self.error {
+            None => {}
+            Some(SyntaxError::Invalid { message, span }) => self.script.push(Command::Unread { span, why: message }),
+            Some(limit @ SyntaxError::Limit(_)) => return Err(limit),
+        }
+        Ok(self.script)
+    }
+}
+
+/// Where a text being parsed stands in the outermost one.
+#[derive(Clone, Copy, Debug)]
+enum Origin {
+    Offset(usize),
+    /// The text was rewritten, so all that is known is what holds it.
+    Within(Span),
+}
+
+impl Origin {
+    fn span(self, range: Range<usize>) -> Span {
+        match self {
+            Self::Offset(base) => Span { start: base + range.start, end: base + range.end },
+            Self::Within(span) => span,
+        }
+    }
+
+    /// The origin of the text at `range`, which is `verbatim` or was rewritten.
+    fn nested(self, range: Range<usize>, verbatim: bool) -> Self {
+        match self {
+            Self::Offset(base) if verbatim => Self::Offset(base + range.start),
+            Self::Offset(_) | Self::Within(_) => Self::Within(self.span(range)),
+        }
+    }
+}
+
+pub fn parser_accepts(text: &str) -> bool {
+    bash::run_parser(text, Dialect::Bash).is_ok()
+}
