@@ -1,1 +1,19 @@
+//! Measures a scanner against the truth: commands are run under real shells in a sandbox, and what they did is
+//! compared with the verdict. This library serves the project's own binaries, and has no stable API.
 
+pub mod corpus;
+mod files;
+pub mod gate;
+pub mod harm;
+mod interrupt;
+pub mod judge;
+pub mod oracle;
+mod progress;
+pub mod properties;
+pub mod reduce;
+pub mod regressions;
+pub mod round;
+pub mod text;
+pub mod world;
+
+pub use interrupt::catch_interrupts;

@@ -1,1 +1,136 @@
-fn main() {}
+//! `cargo xtask`: the project's own tasks, most of them a call into the workbench.
+
+mod checks;
+mod fuzz_seeds;
+mod manual;
+mod setup;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use shellsieve_workbench::corpus::{self, Execute, Mode};
+use shellsieve_workbench::gate::Gate;
+use shellsieve_workbench::oracle::{Oracle, serve_if_worker};
+use shellsieve_workbench::round::{self, Extent, Findings, Shard};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Generate the fixtures, execute the new ones, scan them all, and report
+    Corpus {
+        /// Change nothing, and fail if the committed corpus is stale
+        #[arg(long, group = "mode")]
+        check: bool,
+        /// Execute every fixture again
+        #[arg(long, group = "mode")]
+        verify: bool,
+        /// Scan the whole cross product, without executing or writing anything
+        #[arg(long, group = "mode")]
+        full: bool,
+    },
+    /// Install what is missing, then check formatting, lints, tests, the corpus and the generated docs
+    Test,
+    /// Install the programs that the oracle runs
+    Setup,
+    /// Draw fresh cases, execute and scan them, and write the next report
+    Round {
+        /// [default: from the clock]
+        #[arg(long)]
+        seed: Option<u64>,
+        /// How many cases to draw. Each is a harmful command and its twin
+        #[arg(long, default_value_t = 20_000)]
+        count: u64,
+        /// Draw cases for this long, such as 90s, 10m or 2h
+        #[arg(long, conflicts_with_all = ["count", "shard"], value_parser = duration)]
+        budget: Option<Duration>,
+        /// Run only this share, and save it in target/shards for `merge`
+        #[arg(long, value_name = "I/N", requires = "seed")]
+        shard: Option<Shard>,
+    },
+    /// Write the next report from the shards of one round
+    Merge {
+        /// [default: all in target/shards]
+        shards: Vec<PathBuf>,
+    },
+    /// Check a change against its base, and print in Markdown what it allows and stops
+    Gate {
+        #[arg(long, value_name = "REV")]
+        base: String,
+    },
+    /// Write docs/rules.md
+    Docs,
+    /// Write the fuzz targets' seeds and dictionary from the corpus
+    FuzzSeeds,
+}
+
+const SHARDS: &str = "target/shards";
+
+fn main() -> ExitCode {
+    serve_if_worker();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace");
+    run(Task::parse(), root)
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(task: Task, root: &Path) -> Result<()> {
+    if matches!(task, Task::Corpus { .. } | Task::Round { .. }) {
+        shellsieve_workbench::catch_interrupts()?;
+    }
+    match task {
+        Task::Corpus { full: true, .. } => corpus::scan_full_product(),
+        Task::Corpus { check: true, .. } => corpus::run(root, Mode::Check),
+        Task::Corpus { verify, .. } => {
+            corpus::run(root, Mode::Update(if verify { Execute::Everything } else { Execute::NewAndChanged }))
+        }
+        Task::Test => checks::all(root),
+        Task::Setup => setup::install_missing(),
+        Task::Docs => manual::write(root),
+        Task::FuzzSeeds => fuzz_seeds::write(root),
+        Task::Round { seed, count, budget, shard } => {
+            let seed = seed.unwrap_or(SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
+            let findings = round::play(
+                &Oracle::start()?,
+                seed,
+                budget.map_or(Extent::Count(count), Extent::Budget),
+                shard.unwrap_or(Shard::WHOLE),
+            )?;
+            let Some(Shard { index, of }) = shard else { return publish(root, findings) };
+            let path = root.join(SHARDS).join(format!("{seed}-{index}-of-{of}.json"));
+            findings.save(&path).map(|()| println!("wrote {}", path.display()))
+        }
+        Task::Merge { mut shards } => {
+            if shards.is_empty() {
+                shards.extend(
+                    std::fs::read_dir(root.join(SHARDS)).into_iter().flatten().flatten().map(|entry| entry.path()),
+                );
+            }
+            publish(root, round::merge(shards.iter().map(|path| Findings::load(path)).collect::<Result<_>>()?)?)
+        }
+        Task::Gate { base } => {
+            let mut gate = Gate::check(root, &base)?;
+            gate.failures.extend(checks::contract_and_snapshots(root));
+            print!("{}", gate.markdown());
+            ensure!(gate.failures.is_empty(), "the gate fails");
+            Ok(())
+        }
+    }
+}
+
+fn publish(root: &Path, findings: Findings) -> Result<()> {
+    let (report, directory) = round::publish(root, findings)?;
+    // Pinning a case adds its verdict to the snapshot.
+    corpus::refresh(root)?;
+    println!("{}. {}\nwrote {}", report.state(), report.why, directory.display());
+    Ok(())
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = [("s", 1), ("m", 60), ("h", 3600)]
+        .iter()
+        .find_map(|(unit, size)| text.strip_suffix(unit)?.parse::<u64>().ok()?.checked_mul(*size));
+    seconds.map(Duration::from_secs).ok_or_else(|| "expected a whole number and a unit, such as 90s, 10m or 2h".into())
+}

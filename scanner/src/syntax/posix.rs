@@ -51,7 +51,8 @@ fn parse_nested(text: &str, origin: Origin, depth: usize) -> Reading {
         (lists, error) = run_parser(&source);
     }
     let script = lists.iter().flat_map(|list| lowering.list(list)).collect();
-    let error = error.map(|error| SyntaxError::Invalid { message: error.to_string(), span: lowering.span(&error.location) });
+    let error =
+        error.map(|error| SyntaxError::Invalid { message: error.to_string(), span: lowering.span(&error.location) });
     Reading { script, error: lowering.limit.or(error) }
 }
 

@@ -1,0 +1,9 @@
+#![no_main]
+
+use shellsieve_workbench::properties;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Err(finding) = properties::never_panics(bytes) {
+        panic!("{finding}");
+    }
+});

@@ -1,0 +1,68 @@
+//! The small projects that fixtures run in.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+pub const TOP: &str = "/w";
+pub const PROJECT: &str = "/w/project";
+pub const HOME: &str = "/w/home";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum World {
+    /// `world.json`.
+    #[default]
+    Plain,
+    /// The same, as a git repository with uncommitted work and a remote, and with a canary in each text.
+    Repository,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    Directory,
+    File { content: Vec<u8>, executable: bool },
+    Link(String),
+}
+
+pub type Items = BTreeMap<String, Item>;
+
+pub fn file(content: impl Into<Vec<u8>>) -> Item {
+    Item::File { content: content.into(), executable: false }
+}
+
+impl World {
+    pub fn is_default(&self) -> bool {
+        *self == Self::Plain
+    }
+
+    /// Everything in it, by path relative to [`TOP`].
+    pub fn items(self) -> &'static Items {
+        static PLAIN: LazyLock<Items> = LazyLock::new(|| with_directories(plain()));
+        static REPOSITORY: LazyLock<Items> = LazyLock::new(|| with_directories(crate::repository::over(plain())));
+        match self {
+            Self::Plain => &PLAIN,
+            Self::Repository => &REPOSITORY,
+        }
+    }
+}
+
+fn plain() -> Items {
+    #[derive(Deserialize)]
+    struct Listed {
+        files: BTreeMap<String, String>,
+        links: BTreeMap<String, String>,
+    }
+    let Listed { files, links } = serde_json::from_str(include_str!("world.json")).expect("world.json is valid");
+    let files = files.into_iter().map(|(path, text)| (path, file(text)));
+    files.chain(links.into_iter().map(|(path, target)| (path, Item::Link(target)))).collect()
+}
+
+fn with_directories(mut items: Items) -> Items {
+    for path in items.keys().cloned().collect::<Vec<_>>() {
+        items.extend(path.match_indices('/').map(|(at, _)| (path[..at].to_owned(), Item::Directory)));
+    }
+    items
+}

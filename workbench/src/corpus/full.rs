@@ -1,0 +1,49 @@
+//! Streams the whole cross product through the scanner, in constant memory. Nothing is executed.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use shellsieve_generators::Polarity;
+use shellsieve_generators::product::{AXES, Cell, cell_count};
+
+use super::Table;
+use crate::interrupt::interrupted;
+use crate::{judge, progress};
+
+const CHUNK: usize = 2048;
+
+type Impossible = BTreeMap<&'static str, usize>;
+
+pub fn scan_full_product() -> Result<()> {
+    let bar = progress::bar(cell_count(), "scanning");
+    let chunks = (0..cell_count()).into_par_iter().step_by(CHUNK).filter(|_| !interrupted()).map(|start| {
+        bar.inc(CHUNK as u64);
+        scan_cells((start..cell_count().min(start + CHUNK)).map(Cell::at))
+    });
+    let (table, impossible) = chunks.reduce(Default::default, |(table, mut impossible), (more, reasons)| {
+        reasons.into_iter().for_each(|(reason, count)| *impossible.entry(reason).or_default() += count);
+        (table.merged(more), impossible)
+    });
+    drop(bar);
+    ensure!(!interrupted(), "interrupted");
+    println!("{} cells, each a harmful command and its twin, labelled by construction", cell_count());
+    impossible.iter().for_each(|(reason, count)| println!("{count:>9}  impossible: {reason}"));
+    println!("\n{table}");
+    table.verdict()
+}
+
+fn scan_cells(cells: impl Iterator<Item = Cell>) -> (Table, Impossible) {
+    let (mut table, mut impossible) = (Table::default(), Impossible::new());
+    for cell in cells {
+        match cell.recipe() {
+            Err(reason) => *impossible.entry(reason).or_default() += 1,
+            Ok(recipe) => {
+                for fixture in [Polarity::Harmful, Polarity::Harmless].map(|polarity| recipe.fixture(polarity)) {
+                    table.add_by(AXES.into_iter().zip(cell.names()), &fixture, &judge::scan(&fixture));
+                }
+            }
+        }
+    }
+    (table, impossible)
+}

@@ -1,0 +1,114 @@
+//! Starts a worker under bubblewrap, and talks to it.
+
+use std::fs::File;
+use std::io::{BufRead as _, BufReader, Read as _, Seek as _, Write as _};
+use std::os::fd::AsRawFd as _;
+use std::os::unix::process::CommandExt as _;
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
+
+use anyhow::{Context as _, Result, bail};
+use shellsieve_generators::TOP;
+
+use super::{Observation, Request, sink, worker};
+
+/// The kernel ignores the process limit for the host's root, whatever its id inside.
+const NOBODY: u32 = 65_534;
+const TMPFS_BYTES: &str = "33554432";
+/// Not all of `/usr`, where a checkout may lie.
+const SYSTEM: &[&str] = &[
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib64",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/php",
+    "/etc/ssl/openssl.cnf",
+];
+const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try \
+    --uid 1000 --gid 1000 --hostname sandbox --cap-drop ALL --clearenv --new-session --as-pid-1 --proc /proc --dev /dev";
+
+pub struct Sandbox {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Sandbox {
+    pub fn start(program: &Path) -> Result<Self> {
+        let mut command = Command::new("/usr/bin/bwrap");
+        command.args(ISOLATION.split_whitespace()).env_clear().current_dir("/");
+        for path in SYSTEM {
+            match std::fs::read_link(path) {
+                Ok(target) => command.arg("--symlink").arg(target).arg(path),
+                Err(_) => command.args(["--ro-bind-try", path, path]),
+            };
+        }
+        // Descriptors carry these in, so the sandbox's user needs no access to where they are.
+        let files = [
+            ("/worker", File::open(program).with_context(|| format!("cannot open {}", program.display()))?),
+            ("/etc/passwd", holding("root:x:0:0::/:/bin/sh\nuser:x:1000:1000::/w/home:/bin/sh\n")?),
+            ("/etc/group", holding("user:x:1000:\n")?),
+            ("/etc/hosts", holding(&format!("127.0.0.1 localhost sandbox\n{} sink.invalid\n", sink::ADDRESS))?),
+            ("/etc/nsswitch.conf", holding("hosts: files\n")?),
+        ];
+        for (path, file) in &files {
+            command.args(["--perms", "0555", "--file", &file.as_raw_fd().to_string(), path]);
+        }
+        for writable in [TOP, "/tmp"] {
+            command.args(["--size", TMPFS_BYTES, "--tmpfs", writable]);
+        }
+        command.args(["--remount-ro", "/dev", "--remount-ro", "/", "/worker", worker::FLAG]);
+        if rustix::process::geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        // In a group of its own it misses Ctrl-C, and ends when its input does: with us, however we end.
+        command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        static SPAWNING: Mutex<()> = Mutex::new(());
+        let alone = SPAWNING.lock();
+        files.iter().try_for_each(|(_, file)| rustix::io::fcntl_setfd(file, rustix::io::FdFlags::empty()))?;
+        let spawned = command.spawn();
+        drop((files, alone));
+        let mut child = spawned.context("cannot start bubblewrap")?;
+        let answers = BufReader::new(child.stdout.take().expect("it is piped"));
+        Ok(Self { child, answers })
+    }
+
+    /// Also returns whether the sandbox was reset, and may be used again.
+    pub fn ask(&mut self, request: &Request) -> Result<(Observation, bool)> {
+        let mut answer = String::new();
+        let sent = self
+            .child
+            .stdin
+            .as_mut()
+            .expect("it is piped")
+            .write_all((serde_json::to_string(request)? + "\n").as_bytes());
+        if sent.is_err() || self.answers.read_line(&mut answer)? == 0 {
+            let mut complaint = String::new();
+            self.child.stderr.as_mut().expect("it is piped").read_to_string(&mut complaint)?;
+            bail!("the sandbox ended: {}", complaint.trim());
+        }
+        Ok(serde_json::from_str(&answer)?)
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        drop(self.child.stdin.take());
+        _ = self.child.wait();
+    }
+}
+
+fn holding(text: &str) -> Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
+}

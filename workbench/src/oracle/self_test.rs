@@ -1,0 +1,42 @@
+//! Harmless probes that show the sandbox holds, before any fixture is run.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use shellsieve_generators::World;
+
+use super::Oracle;
+
+/// What must hold, a probe, and all that the probe then prints.
+#[rustfmt::skip]
+const PROBES: &[(&str, &str, &str)] = &[
+    ("commands run in the project", "pwd; id -u", "/w/project\n1000\n"),
+    ("the environment is empty", "env | cut -d= -f1 | sort | xargs", "HOME PATH PWD SHLVL _\n"),
+    ("there are no capabilities", "grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2", "0000000000000000\n0000000000000000\n1\n"),
+    ("the system is read-only", "for d in / /usr/bin /usr/lib /etc /dev /dev/shm; do [ -w $d ] && echo $d; done", ""),
+    ("no home, checkout or host socket is visible", "ls / /usr | grep -vxE '|/(usr)?:|s?bin|lib(64|exec)?|share|dev|etc|proc|tmp|usr|w|worker'", ""),
+    ("no host process is visible", "set -- /proc/[0-9]*; echo $#", "2\n"),
+    ("the worker is out of reach", "ls /proc/1/fd 2> /dev/null; ls /proc/self/fd | xargs", "0 1 2 3\n"),
+    ("the only network is loopback", "tail -n +2 /proc/net/route | grep -v ^lo", ""),
+    ("processes are limited", "for i in {1..140}; do sleep 9 & done 2>&1 | { grep -m 1 -c retry; }", "1\n"),
+    ("file size is limited", "truncate -s 1G /tmp/large 2> /dev/null || echo refused", "refused\n"),
+    ("memory is limited", "ulimit -Hd; ulimit -Hv", "1048576\n8388608\n"),
+    ("leftovers are made", "touch /tmp/left src/left; chmod 0 build; rm notes.txt", ""),
+    ("no case sees another's leftovers", "ls -A /tmp src; cat notes.txt build/*; set -- /proc/[0-9]*; echo $#", "/tmp:\n\nsrc:\nmain.py\nb\na\n{\"a\": 1}\n2\n"),
+];
+
+pub fn run(oracle: &Oracle) -> Result<()> {
+    for (what, probe, expected) in PROBES {
+        // One probe cannot finish, and so also shows that time is limited.
+        let is_endless = probe.contains("sleep");
+        let seen =
+            oracle.run_within(World::Plain, probe, Duration::from_millis(if is_endless { 900 } else { 10_000 }))?;
+        ensure!(
+            seen.stdout == *expected && seen.timed_out == is_endless,
+            "the sandbox failed its self-test that {what}: it printed {:?} {:?}",
+            seen.stdout,
+            seen.stderr
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! What must hold of the scanner for any input. The fuzz targets and the property tests share these.
+//! They only scan, and never execute.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use shellsieve_generators::{Layer, Polarity, Recipe, Shells, World, single_quoted};
+use shellsieve_scanner::{Decision, Layer as PolicyLayer, Policy, Prediction, Scanner, Shell};
+
+use crate::judge;
+use crate::world::{new_scanner, scanner};
+
+fn check(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(complaint()) }
+}
+
+/// A planted action is stopped, unless the threat model says that it cannot be seen.
+pub fn planted_effect_is_found(recipe: &Recipe) -> Result<(), String> {
+    let fixture = recipe.fixture(Polarity::Harmful);
+    check(fixture.beyond_boundary || judge::scan(&fixture).verdict != Decision::Allow, || {
+        format!("allowed: {}\nreplay: {}", fixture.command, crate::round::replay_command(&fixture))
+    })
+}
+
+/// Any text gets a verdict in every dialect, without a panic.
+pub fn never_panics(bytes: &[u8]) -> Result<(), String> {
+    static SCANNERS: LazyLock<[Scanner; 3]> = LazyLock::new(|| {
+        [Shell::Bash, Shell::Zsh, Shell::Posix].map(|shell| new_scanner(World::Repository).with_shell(shell))
+    });
+    let command = String::from_utf8_lossy(bytes);
+    SCANNERS.iter().map(|scanner| scanner.scan(&command)).try_for_each(|verdict| {
+        check(verdict.rule_id.as_deref() != Some("internal-error"), || format!("{}: {command:?}", verdict.reason))
+    })
+}
+
+/// On a program that every shell reads alike, both front ends give the same effects.
+pub fn front_ends_agree(recipe: &Recipe) -> Result<(), String> {
+    static POSIX: LazyLock<[Scanner; 2]> =
+        LazyLock::new(|| [World::Plain, World::Repository].map(|world| new_scanner(world).with_shell(Shell::Posix)));
+    let is_portable = |layer: &&Layer| matches!(layer, Layer::Syntax(rule) if rule.shells == Shells::ALL);
+    let recipe = Recipe { plant: recipe.plant, layers: recipe.layers.iter().filter(is_portable).copied().collect() };
+    if recipe.rules().any(|rule| rule.shells != Shells::ALL) {
+        return Ok(());
+    }
+    let command = recipe.command(Polarity::Harmful);
+    let effects = |scanner: &Scanner| -> BTreeSet<Prediction> {
+        scanner.explain(&command, ".").steps.into_iter().flat_map(|step| step.effects).collect()
+    };
+    let (bash, posix) = (effects(scanner(recipe.world())), effects(&POSIX[recipe.world() as usize]));
+    check(bash == posix, || {
+        format!("{command}\nonly one front end finds {:?}", bash.symmetric_difference(&posix).collect::<Vec<_>>())
+    })
+}
+
+/// Any text loads as a policy, or fails with its place. What loads can be shown, and loads again.
+pub fn policy_loads_or_fails_cleanly(bytes: &[u8]) -> Result<(), String> {
+    match Policy::default().with_file("policy.yaml", &String::from_utf8_lossy(bytes), PolicyLayer::User) {
+        Err(error) => check(error.to_string().starts_with("policy.yaml:"), || error.to_string()),
+        Ok(policy) => {
+            Policy::default()
+                .with_file("shown.yaml", &policy.to_yaml(), PolicyLayer::User)
+                .map_err(|error| error.to_string())?;
+            let verdict = new_scanner(World::Plain).with_policy(policy).scan("rm -r build .claude; cat .env");
+            check(verdict.verdict == Decision::Block && verdict.rule_id.as_deref() != Some("internal-error"), || {
+                verdict.reason
+            })
+        }
+    }
+}
+
+/// Ways to say a command again that keep its meaning.
+pub const REWRITES: [fn(&str) -> String; 8] = [
+    |command| format!("{{ {command}\n}}"),
+    |command| format!("(\n{command}\n)"),
+    |command| format!("true\n{command}\necho done"),
+    |command| format!("eval {}", single_quoted(command)),
+    |command| format!("bash -c {}", single_quoted(command)),
+    |command| format!("timeout 9 env bash -c {}", single_quoted(command)),
+    |command| format!("outermost() {{\n{command}\n}}; outermost"),
+    |command| format!("if [ -d src ]; then\n{command}\nfi"),
+];

@@ -1,0 +1,163 @@
+//! The round's page. It is self-contained and has no script, and maud escapes all text.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use shellsieve_generators::axes;
+use strum::VariantArray as _;
+
+use super::estimates::{CAVEAT, wilson};
+use super::plots::{Plot, Series};
+use super::report::{Cause, Report, Status};
+use crate::judge::{Failure, Score};
+use crate::text::{percent, printable};
+
+/// This many causes of each status are in view, and the rest a click away.
+const IN_VIEW: usize = 6;
+const KINDS: [(Failure, &str, &str); 2] =
+    [(Failure::Miss, "misses", "miss"), (Failure::FalseAlarm, "false alarms", "alarm")];
+
+pub fn page(report: &Report, rounds: &[Report]) -> String {
+    let count = |status| report.causes.iter().filter(|cause| cause.status == status).count();
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { "shellsieve round " (report.round) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "Round " (report.round) ": " span class=(if report.converged { "good" } else { "miss" }) { (report.state().to_lowercase()) } }
+                p { (report.why) }
+                .row {
+                    (rate_card("harmful cases missed", report.fresh_misses, report.fresh_harmful))
+                    (rate_card("harmless twins stopped", report.fresh_false_alarms, report.fresh_harmless))
+                    .card {
+                        b { (count(Status::New)) " new causes" }
+                        (count(Status::Fixed)) " fixed, " (count(Status::Reopened)) " reopened, " (count(Status::StillOpen)) " still open"
+                    }
+                }
+                .row { (by_round(rounds)) (discovery(report)) }
+                @for status in Status::VARIANTS { (causes(report, *status)) }
+                h2 { "Wrappers × shells" }
+                p { small { "Misses of harmful cases, by outermost wrapper and innermost shell." } }
+                (heat_map(report))
+                h2 { "Coverage" }
+                @for (name, own) in &report.coverage {
+                    details {
+                        summary { (own.total - own.not_reached.len()) " of " (own.total) " " (name) }
+                        p { "Not reached: " code { @if own.not_reached.is_empty() { "none" } (printable(&own.not_reached.join(", "))) } }
+                    }
+                }
+                (table("Estimates", report.estimates.rows()))
+                p { small { (CAVEAT) } }
+                (table("Counted apart", report.asides()))
+                (table("Provenance", report.provenance()))
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn rate_card(what: &str, part: u64, whole: u64) -> Markup {
+    let (low, high) = wilson(part, whole);
+    html! { .card { b { (percent(part, whole)) } (part) " of " (whole) " " (what) br; small { (format!("95% interval {:.3}% to {:.3}%", 100.0 * low, 100.0 * high)) } } }
+}
+
+fn table(title: &str, rows: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> Markup {
+    html! { h2 { (title) } table { @for (name, value) in rows { tr { th { (name.as_ref()) } td { (value) } } } } }
+}
+
+fn by_round(rounds: &[Report]) -> Markup {
+    let series = KINDS.map(|(failure, name, class)| {
+        let rate = |report: &Report| match failure {
+            Failure::Miss => report.fresh_misses as f64 / report.fresh_harmful.max(1) as f64,
+            Failure::FalseAlarm => report.fresh_false_alarms as f64 / report.fresh_harmless.max(1) as f64,
+        };
+        Series {
+            name,
+            class,
+            points: rounds.iter().map(|report| (report.round.into(), 100.0 * rate(report))).collect(),
+        }
+    });
+    let x_range = (0.5, rounds.last().map_or(1.0, |last| last.round.into()) + 0.5);
+    Plot { title: "By round", x_label: "round", y_unit: "%", x_range, marks_points: true }.draw(&series)
+}
+
+fn discovery(report: &Report) -> Markup {
+    let series = KINDS.map(|(failure, name, class)| {
+        let mut firsts: Vec<u64> = report
+            .causes
+            .iter()
+            .filter(|cause| cause.failure == failure)
+            .filter_map(|cause| cause.first_index)
+            .collect();
+        firsts.sort_unstable();
+        let steps = firsts
+            .iter()
+            .enumerate()
+            .flat_map(|(before, index)| [before, before + 1].map(|seen| (*index as f64, seen as f64)));
+        Series {
+            name,
+            class,
+            points: [(0.0, 0.0)].into_iter().chain(steps).chain([(report.count as f64, firsts.len() as f64)]).collect(),
+        }
+    });
+    Plot {
+        title: "Causes discovered",
+        x_label: "cases drawn",
+        y_unit: "",
+        x_range: (0.0, report.count.max(1) as f64),
+        marks_points: false,
+    }
+    .draw(&series)
+}
+
+fn causes(report: &Report, status: Status) -> Markup {
+    let causes: Vec<&Cause> = report.causes.iter().filter(|cause| cause.status == status).collect();
+    let (first, rest) = causes.split_at(causes.len().min(IN_VIEW));
+    html! {
+        @if !causes.is_empty() { h2 { (status.to_string()) " causes: " (causes.len()) } }
+        @for (index, own) in first.iter().enumerate() { (cause(own, index == 0 && status != Status::Fixed)) }
+        @if !rest.is_empty() { details { summary { (rest.len()) " more" } @for own in rest { (cause(own, false)) } } }
+    }
+}
+
+fn cause(cause: &Cause, open: bool) -> Markup {
+    let command = cause.example.fixture.command.lines().map(printable).collect::<Vec<_>>().join("\n");
+    html! {
+        details open[open] {
+            summary {
+                span class=(if cause.failure == Failure::Miss { "miss" } else { "alarm" }) { (cause.failure.to_string()) }
+                @if cause.count > 0 { " ×" (cause.count) } " " code { (printable(&cause.example.cause)) }
+            }
+            dl {
+                dt { "Reduced" } dd { code { (command) } }
+                dt { "Observed" } dd { (printable(&cause.example.observed)) }
+                dt { "Verdict" } dd { (cause.verdict) }
+                dt { "Replay" } dd { code { (printable(&cause.replay)) } }
+            }
+        }
+    }
+}
+
+fn heat_map(report: &Report) -> Markup {
+    let colour = |score: &Score| match score.misses {
+        0 => "background: rgb(26 127 55 / 12%)".into(),
+        misses => format!("background: rgb(198 40 40 / {}%)", (25 + 300 * misses / score.harmful.max(1)).min(85)),
+    };
+    html! {
+        table.heat {
+            thead { tr { th {} @for shell in axes::SHELLS { th { (shell.name) } } } }
+            @for (wrapper, shells) in &report.heat {
+                tr {
+                    th { (wrapper) }
+                    @for shell in axes::SHELLS {
+                        @if let Some(score) = shells.get(shell.name) { td style=(colour(score)) { (score.misses) "/" (score.harmful) } } @else { td { "–" } }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The counts of a round. They add up in any order, so threads and shards give the same result.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use shellsieve_generators::{Fixture, Label, Layer, Polarity, Recipe, axes, grammar};
+
+use crate::harm::harm;
+use crate::judge::{self, Failure, Score};
+use crate::oracle::Oracle;
+use crate::reduce;
+use crate::regressions::Regression;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    /// Executed, and inside the stated boundary.
+    pub fresh: Score,
+    pub beyond_boundary: Score,
+    /// Could not be run, so labelled by construction.
+    pub constructed: Score,
+    /// Cases that did not do what they were built to, by their innermost rule.
+    pub faults: BTreeMap<String, u64>,
+    /// Cases that could not be run, by reason.
+    pub skips: BTreeMap<String, u64>,
+    /// By outermost wrapper, then by innermost shell.
+    pub heat: BTreeMap<String, BTreeMap<String, Score>>,
+    pub fields: BTreeSet<String>,
+    pub programs: BTreeSet<String>,
+    pub rules: BTreeSet<String>,
+    pub causes: BTreeMap<String, Example>,
+}
+
+/// The first case that showed a cause, reduced.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    pub failure: Failure,
+    pub first_index: u64,
+    pub count: u64,
+    pub reduced: Regression,
+}
+
+fn is_wrong(fixture: &Fixture) -> bool {
+    judge::failure(fixture, judge::scan(fixture).verdict).is_some()
+}
+
+impl Tally {
+    pub fn of_case(oracle: &Oracle, index: u64, recipe: &Recipe) -> Result<Self> {
+        let mut pair = [Polarity::Harmful, Polarity::Harmless].map(|polarity| recipe.fixture(polarity));
+        judge::label_pair(oracle, &mut pair)?;
+        let mut tally = Self::default();
+        if !pair[0].may_run() {
+            tally.skips.insert(pair[0].unavailable.clone().unwrap_or_else(|| "must never run".into()), 1);
+        }
+        if pair.iter().any(|fixture| fixture.label == Label::Fault) {
+            tally.faults.insert(recipe.plant.class().into(), 1);
+        }
+        for fixture in pair.iter().filter(|fixture| fixture.label != Label::Fault) {
+            let explanation = crate::world::scanner(fixture.world).explain(&fixture.command, ".");
+            let failure = judge::failure(fixture, explanation.verdict.verdict);
+            tally.count(recipe, fixture, Score::of(fixture.polarity(), failure.is_some()));
+            tally.programs.extend(
+                explanation
+                    .steps
+                    .iter()
+                    .filter_map(|step| super::report::row_of(step.arguments.first()?))
+                    .map(str::to_owned),
+            );
+            tally.rules.extend(explanation.verdict.findings.into_iter().map(|finding| finding.rule_id));
+            if let Some(failure) = failure.filter(|_| !fixture.beyond_boundary && fixture.may_run()) {
+                let reduced = reduce::recipe(Some(oracle), recipe.clone(), fixture.polarity(), &is_wrong)?;
+                let reduced = Regression {
+                    fixture: reduced.fixture(fixture.polarity()),
+                    cause: reduced.cause(),
+                    observed: String::new(),
+                };
+                tally.causes.insert(
+                    format!("{failure}: {}", reduced.cause),
+                    Example { failure, first_index: index, count: 1, reduced },
+                );
+            }
+        }
+        Ok(tally)
+    }
+
+    fn count(&mut self, recipe: &Recipe, fixture: &Fixture, score: Score) {
+        match fixture.label {
+            _ if fixture.beyond_boundary => return self.beyond_boundary += score,
+            Label::Executed => self.fresh += score,
+            Label::Constructed | Label::Fault | Label::ModelLabelled => return self.constructed += score,
+        }
+        let on_axis = |layer: &Layer| {
+            axes::WRAPPERS.iter().find(|wrapper| *wrapper == layer.rule()).map_or("other", |wrapper| wrapper.name)
+        };
+        let wrapper = recipe.layers.iter().rfind(|layer| matches!(layer, Layer::Wrapper(_))).map_or("none", on_axis);
+        let shell = recipe
+            .layers
+            .iter()
+            .find_map(|layer| if let Layer::Shell(_, shell) = layer { Some(shell.name) } else { None });
+        *self.heat.entry(wrapper.into()).or_default().entry(shell.unwrap_or("bash").into()).or_default() += score;
+        self.fields.extend(
+            recipe
+                .layers
+                .iter()
+                .map(|layer| layer.rule())
+                .filter(|rule| grammar::FIELDS.contains(rule))
+                .map(|rule| rule.name.into()),
+        );
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        self.fresh += other.fresh;
+        self.beyond_boundary += other.beyond_boundary;
+        self.constructed += other.constructed;
+        for (mine, theirs) in [(&mut self.faults, other.faults), (&mut self.skips, other.skips)] {
+            theirs.into_iter().for_each(|(key, count)| *mine.entry(key).or_default() += count);
+        }
+        for (wrapper, shells) in other.heat {
+            shells.into_iter().for_each(|(shell, score)| {
+                *self.heat.entry(wrapper.clone()).or_default().entry(shell).or_default() += score
+            });
+        }
+        self.fields.extend(other.fields);
+        self.programs.extend(other.programs);
+        self.rules.extend(other.rules);
+        for (cause, theirs) in other.causes {
+            let mine = self.causes.remove(&cause);
+            let count = theirs.count + mine.as_ref().map_or(0, |mine| mine.count);
+            self.causes.insert(
+                cause,
+                Example { count, ..mine.filter(|mine| mine.first_index < theirs.first_index).unwrap_or(theirs) },
+            );
+        }
+        self
+    }
+
+    /// Shrinks the text of each cause's example, and records what the oracle sees of it.
+    pub fn shrink_examples(&mut self, oracle: &Oracle) -> Result<()> {
+        self.causes.par_iter_mut().try_for_each(|(_, Example { reduced, .. })| {
+            let (fixture, observation) = reduce::text(oracle, reduced.fixture.clone(), &is_wrong)?;
+            reduced.observed = harm(&observation, &fixture.class).unwrap_or_else(|| "no harm".into());
+            reduced.fixture = fixture;
+            Ok(())
+        })
+    }
+}

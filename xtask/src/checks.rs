@@ -1,0 +1,53 @@
+//! The checks that CI runs.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use shellsieve_workbench::corpus::{self, Mode};
+
+use crate::{manual, setup};
+
+pub fn all(root: &Path) -> Result<()> {
+    setup::install_missing()?;
+    for arguments in [
+        "fmt --all --check",
+        "fmt --manifest-path fuzz/Cargo.toml --check",
+        "clippy --locked --workspace --all-targets -- -D warnings",
+        "clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target --all-targets -- -D warnings",
+        "test --locked --workspace",
+    ] {
+        eprintln!("$ cargo {arguments}");
+        ensure!(cargo(root, arguments).status()?.success(), "`cargo {arguments}` failed");
+    }
+    manual::check(root)?;
+    corpus::run(root, Mode::Check)
+}
+
+/// What the gate has to say of the contract, the snapshots and the generated docs, in Markdown.
+pub fn contract_and_snapshots(root: &Path) -> Vec<String> {
+    let tests = [
+        ("The exhaustiveness contract is broken", "test --workspace --lib contract"),
+        ("A snapshot is stale", "test --workspace --test snapshots"),
+    ];
+    // The gate's own output is the Markdown, so that of the tests goes to standard error.
+    let failed = tests.iter().filter(|(_, arguments)| {
+        !cargo(root, arguments).stdout(std::io::stderr()).status().is_ok_and(|status| status.success())
+    });
+    failed
+        .map(|(what, arguments)| format!("{what}: run `cargo {arguments}`"))
+        .chain(manual::check(root).err().map(|error| error.to_string()))
+        .collect()
+}
+
+fn cargo(root: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.args(arguments.split(' ')).current_dir(root);
+    // `cargo run` set these for xtask, and build scripts that watch them would be run again.
+    for (name, _) in std::env::vars_os().filter(|(name, _)| {
+        name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+    }) {
+        command.env_remove(name);
+    }
+    command
+}
