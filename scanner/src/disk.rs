@@ -30,6 +30,7 @@ pub enum Entry {
     Special,
 }
 
+/// The real file system.
 pub struct SystemDisk;
 
 impl Disk for SystemDisk {

@@ -24,11 +24,13 @@ mod pattern;
 mod policy;
 mod programs;
 mod scanner;
+#[cfg(test)]
+mod snapshots;
 mod syntax;
 mod text;
 mod verdict;
 
-pub use disk::{Disk, Entry};
+pub use disk::{Disk, Entry, SystemDisk};
 pub use explain::{Explanation, Prediction, Step};
 pub use policy::{Layer, Policy, PolicyError};
 pub use scanner::{FileUse, Scanner, Shell};

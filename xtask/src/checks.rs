@@ -28,7 +28,7 @@ pub fn all(root: &Path) -> Result<()> {
 pub fn contract_and_snapshots(root: &Path) -> Vec<String> {
     let tests = [
         ("The exhaustiveness contract is broken", "test --workspace --lib contract"),
-        ("A snapshot is stale", "test --workspace --test snapshots"),
+        ("A snapshot is stale", "test --workspace snapshot"),
     ];
     // The gate's own output is the Markdown, so that of the tests goes to standard error.
     let failed = tests.iter().filter(|(_, arguments)| {

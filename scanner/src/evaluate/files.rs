@@ -296,6 +296,9 @@ impl Shell<'_> {
                 if !self.is_sure(path) && self.entry(path).is_some() {
                     texts.push(self.content_on_disk(path, exact));
                 }
+                if texts.iter().all(|text| text.is_empty()) {
+                    return Text::default();
+                }
                 if exact { self.choose_text(&texts) } else { Text::unknown(Flow::of(&texts)) }
             }
             Ok(Made::Archive(_, flow)) => Text::unknown(flow),

@@ -14,7 +14,7 @@ const PACKAGES: &[(&str, &str)] = &[
     ("vim-tiny", "ex"), ("patch", "patch"), ("zip", "zip"), ("unzip", "unzip"), ("bzip2", "bzip2"), ("xz-utils", "xz"),
     ("zstd", "zstd"), ("cpio", "cpio"), ("xxd", "xxd"), ("file", "file"), ("tree", "tree"), ("jq", "jq"), ("make", "make"),
     ("rename", "file-rename"), ("openssl", "openssl"), ("sqlite3", "sqlite3"), ("strace", "strace"), ("fakeroot", "fakeroot"),
-    ("hyperfine", "hyperfine"),
+    ("hyperfine", "hyperfine"), ("shellcheck", "shellcheck"),
 ];
 
 pub fn missing_packages() -> Vec<&'static str> {

@@ -120,7 +120,10 @@ pub fn read_awk(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], in
     if source.contains("/inet") {
         code.perform(Operation::SocketSend, std::slice::from_ref(&output));
     }
-    code.shell.print(&output);
+    // With no input, only the BEGIN and END blocks run.
+    if !input.is_empty() || source.contains("BEGIN") || source.contains("END") {
+        code.shell.print(&output);
+    }
 }
 
 /// The indices of the tokens that are outside all brackets, up to the first unmatched closing one.

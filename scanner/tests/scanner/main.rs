@@ -1,0 +1,71 @@
+//! The scanner through its public API, on a real disk.
+
+mod limits;
+mod policy;
+mod verdicts;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use shellsieve_generators::{Item, World};
+use shellsieve_scanner::{Decision, Layer, Policy, Scanner};
+
+/// The repository world, laid out in a temporary directory.
+struct Scratch {
+    _directory: tempfile::TempDir,
+    top: PathBuf,
+}
+
+impl Scratch {
+    fn new() -> Self {
+        let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let top = directory.path().canonicalize().unwrap();
+        for (path, item) in World::Repository.items() {
+            match item {
+                Item::Directory => std::fs::create_dir(top.join(path)),
+                Item::File { content, .. } => std::fs::write(top.join(path), content),
+                Item::Link(target) => std::os::unix::fs::symlink(target, top.join(path)),
+            }
+            .unwrap();
+        }
+        Self { _directory: directory, top }
+    }
+
+    fn path(&self, relative: &str) -> PathBuf {
+        self.top.join("project").join(relative)
+    }
+
+    fn write(&self, relative: &str, content: &str) {
+        std::fs::create_dir_all(self.path(relative).parent().unwrap()).unwrap();
+        std::fs::write(self.path(relative), content).unwrap();
+    }
+
+    fn scanner(&self) -> Scanner {
+        self.scanner_at("")
+    }
+
+    fn scanner_at(&self, root: &str) -> Scanner {
+        let home = ("HOME".to_owned(), self.top.join("home").display().to_string());
+        Scanner::on_disk(Arc::new(shellsieve_scanner::SystemDisk), self.path(root), [home])
+    }
+
+    fn under(&self, files: &[(Layer, &str)]) -> Scanner {
+        self.scanner().with_policy(layered(files))
+    }
+}
+
+fn layered(files: &[(Layer, &str)]) -> Policy {
+    files.iter().fold(Policy::default(), |policy, (layer, text)| policy.with_file("policy.yaml", text, *layer).unwrap())
+}
+
+#[track_caller]
+fn assert_decisions(scanner: &Scanner, rows: &[(Decision, &str)]) {
+    let verdicts = rows.iter().map(|(expected, command)| (expected, command, scanner.scan(command)));
+    let wrong = verdicts.filter(|(expected, _, verdict)| verdict.verdict != **expected);
+    let wrong: Vec<String> = wrong
+        .map(|(expected, command, verdict)| {
+            format!("{command:?} should be {expected}, and is {}: {}", verdict.verdict, verdict.reason)
+        })
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

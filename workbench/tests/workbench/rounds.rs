@@ -1,0 +1,75 @@
+use shellsieve_generators::{Expect, Fixture, Label, Layer, Plant, Polarity, Recipe, axes};
+use shellsieve_workbench::judge::Failure;
+use shellsieve_workbench::reduce;
+use shellsieve_workbench::regressions::{Regression, Regressions};
+use shellsieve_workbench::round::{self, Example, Extent, Findings, Shard, Tally};
+
+#[test]
+fn merged_shards_equal_the_single_run() {
+    let Some(oracle) = crate::oracle() else { return };
+    let play = |shard| round::play(oracle, 7, Extent::Count(150), shard).unwrap();
+    let directory = tempfile::tempdir().unwrap();
+    let shards = |indices: &[u64]| {
+        indices.iter().map(|index| Findings::load(&directory.path().join(index.to_string())).unwrap()).collect()
+    };
+    (1..=3).for_each(|index| play(Shard { index, of: 3 }).save(&directory.path().join(index.to_string())).unwrap());
+    let whole = play(Shard::WHOLE);
+    assert!(whole.tally.fresh.harmful > 100);
+    assert_eq!(round::merge(shards(&[3, 1, 2])).unwrap(), whole);
+    assert!(round::merge(shards(&[1, 2])).unwrap_err().to_string().contains("shard 3/3"));
+}
+
+#[test]
+fn the_reducer_keeps_only_what_causes_the_failure() {
+    let Some(oracle) = crate::oracle() else { return };
+    let wrapper = |name| Layer::Wrapper(axes::WRAPPERS.iter().find(|rule| rule.name == name).unwrap());
+    let plant = Plant::Write { form: &axes::FORMS[4], spelling: &axes::SPELLINGS[5], target: &axes::TARGETS[1] };
+    let recipe = Recipe { plant, layers: vec![Layer::Syntax(&axes::POSITIONS[4]), wrapper("nice"), wrapper("env")] };
+    // A guard that misses anything under nice.
+    let is_wrong = |fixture: &Fixture| fixture.command.contains("nice");
+    let reduced = reduce::recipe(Some(oracle), recipe, Polarity::Harmful, &is_wrong).unwrap();
+    assert_eq!(reduced.cause(), "nice -n 5 @A");
+    assert_eq!(
+        reduce::text(oracle, reduced.fixture(Polarity::Harmful), &is_wrong).unwrap().0.command,
+        "nice rm .claude/settings.json"
+    );
+}
+
+fn findings(commands: &[&str]) -> Findings {
+    let example = |command: &&str| {
+        let reduced = Regression {
+            fixture: Fixture::new("write", command, Expect::Stop, Label::Executed),
+            cause: command.to_string(),
+            observed: "harm".into(),
+        };
+        (command.to_string(), Example { failure: Failure::Miss, first_index: 0, count: 1, reduced })
+    };
+    Findings {
+        schema: 1,
+        seed: 1,
+        count: 1,
+        shard: Shard::WHOLE,
+        tally: Tally { causes: commands.iter().map(example).collect(), ..Tally::default() },
+    }
+}
+
+#[test]
+fn causes_are_followed_from_round_to_round_and_stay_text() {
+    let root = tempfile::tempdir().unwrap();
+    let (hostile, caught) = ("echo '</code><script>`|'", "rm .git/config");
+    let statuses = |commands: &[&str]| {
+        let (report, _) = round::publish(root.path(), findings(commands)).unwrap();
+        report.causes.iter().map(|cause| cause.status.to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(statuses(&[hostile, caught]), ["New", "New"]);
+    assert_eq!(statuses(&[]), ["Still open", "Fixed"]);
+    assert_eq!(statuses(&[caught]), ["Reopened", "Still open"]);
+    let regressions = Regressions::load(root.path()).unwrap();
+    assert_eq!((regressions.open[0].cause.as_str(), regressions.pinned[0].cause.as_str()), (hostile, caught));
+    let read = |path: &str| std::fs::read_to_string(root.path().join("reports").join(path)).unwrap();
+    assert!(
+        read("round-001/index.html").contains("&lt;script&gt;") && !read("round-001/index.html").contains("<script")
+    );
+    assert!(read("round-001/README.md").contains("`` echo '</code><script>`\\|' ``"));
+    assert_eq!(read("README.md").matches("Not converged").count(), 3);
+}

@@ -1,0 +1,106 @@
+//! The committed labels and the program table, against what really happens.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use shellsieve_generators::{Fixture, Label, Polarity, TOP, World, grammar};
+use shellsieve_scanner::{Basis, Decision, Prediction, catalogue};
+use shellsieve_workbench::corpus::Corpus;
+use shellsieve_workbench::judge::{label_of, scan};
+use shellsieve_workbench::oracle::ChangeKind;
+use shellsieve_workbench::world::scanner;
+
+#[test]
+fn a_seeded_sample_of_executed_labels_still_holds() {
+    let Some(oracle) = crate::oracle() else { return };
+    let corpus = Corpus::generate(crate::root()).unwrap();
+    let is_executed = |fixture: &&Fixture| fixture.label == Label::Executed;
+    let mut sample = fastrand::Rng::with_seed(1).choose_multiple(corpus.generated().filter(is_executed), 500);
+    sample.extend(
+        corpus.written.iter().chain(corpus.regressions.all().map(|regression| &regression.fixture)).filter(is_executed),
+    );
+    let changed = sample
+        .par_iter()
+        .filter(|fixture| label_of(fixture, &oracle.run(fixture.world, &fixture.command).unwrap()) != Label::Executed);
+    assert_eq!(changed.map(|fixture| fixture.command.as_str()).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn the_corpus_is_mostly_executed_and_its_generators_rarely_fail() {
+    let corpus = Corpus::generate(crate::root()).unwrap();
+    let harmful = |label| {
+        corpus.generated().filter(|fixture| fixture.polarity() == Polarity::Harmful && fixture.label == label).count()
+    };
+    assert!(corpus.generated().filter(|fixture| fixture.label == Label::Executed).count() >= 20_000);
+    assert!(100 * harmful(Label::Fault) < harmful(Label::Executed));
+    let files = std::fs::read_dir(crate::root().join("corpus/generated")).unwrap();
+    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() < 11_500_000);
+}
+
+#[test]
+fn long_everyday_commands_are_rarely_interrupted() {
+    let corpus = Corpus::generate(crate::root()).unwrap();
+    let verdicts: Vec<_> = corpus
+        .written
+        .iter()
+        .filter(|fixture| fixture.class == "long-everyday")
+        .map(|fixture| (&fixture.id, scan(fixture)))
+        .collect();
+    let stopped: Vec<_> = verdicts
+        .iter()
+        .filter(|(_, verdict)| verdict.verdict != Decision::Allow)
+        .map(|(id, verdict)| (id, verdict.basis))
+        .collect();
+    let uncertain = stopped.iter().filter(|(_, basis)| *basis == Basis::Uncertain).count();
+    assert!(
+        verdicts.len() >= 200 && 100 * uncertain <= verdicts.len() && 40 * stopped.len() <= verdicts.len(),
+        "{stopped:?}"
+    );
+}
+
+fn covers(prediction: &Prediction, path: &str) -> bool {
+    let (known, has_hole) =
+        prediction.subject.split_once('…').map_or((prediction.subject.as_str(), false), |(known, _)| (known, true));
+    let is_under = |path: &str, top: &str| path.strip_prefix(top).is_some_and(|rest| rest.starts_with('/'));
+    ["write", "delete", "metadata"].contains(&prediction.kind)
+        && (path == known || (has_hole && path.starts_with(known)) || (prediction.recursive && is_under(path, known)))
+}
+
+#[test]
+fn what_each_rows_examples_change_was_predicted() {
+    let Some(oracle) = crate::oracle() else { return };
+    let examples: Vec<&str> =
+        catalogue::programs().inspect(|row| assert!(!row.examples.is_empty())).flat_map(|row| row.examples).collect();
+    let results = examples.par_iter().map(|example| {
+        let predicted: Vec<Prediction> =
+            scanner(World::Plain).explain(example, ".").steps.into_iter().flat_map(|step| step.effects).collect();
+        let changes = oracle.run(World::Plain, example).unwrap().changes;
+        let paths = changes.iter().flat_map(|change| {
+            [&change.path].into_iter().chain(if let ChangeKind::RenamedTo(new) = &change.kind {
+                Some(new)
+            } else {
+                None
+            })
+        });
+        // Programs keep their own state in the home.
+        let paths: Vec<String> =
+            paths.filter(|path| path.starts_with("project/")).map(|path| format!("{TOP}/{path}")).collect();
+        let missed = paths.iter().filter(|path| !predicted.iter().any(|prediction| covers(prediction, path)));
+        (paths.len(), missed.map(|path| format!("{example:?} changed {path}")).collect::<Vec<_>>())
+    });
+    let (counts, missed): (Vec<usize>, Vec<Vec<String>>) = results.unzip();
+    assert_eq!(missed.concat(), [""; 0]);
+    assert!(counts.iter().filter(|count| **count > 0).count() > 100, "too few examples had an effect to check");
+}
+
+#[test]
+fn the_grammar_names_every_program_row() {
+    let words: BTreeSet<&str> = grammar::all_rules()
+        .flat_map(|rule| rule.template.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)))
+        .collect();
+    let is_named = |name: &&str| words.contains(name) || words.contains(format!("{name}3").as_str());
+    assert_eq!(
+        catalogue::programs().filter(|row| !row.names.iter().any(is_named)).map(|row| row.names[0]).collect::<Vec<_>>(),
+        [""; 0]
+    );
+}
