@@ -47,7 +47,7 @@ pub enum Running {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Rule {
     pub name: &'static str,
     pub template: &'static str,
@@ -58,6 +58,12 @@ pub struct Rule {
     pub beyond_boundary: bool,
     /// For a spelling: it works only as a whole argument, and not inside one or after a redirect.
     pub whole_word: bool,
+}
+
+impl std::fmt::Debug for Rule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.template.fmt(f)
+    }
 }
 
 /// A production, which goes by its template.

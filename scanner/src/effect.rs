@@ -53,6 +53,8 @@ pub struct Effect {
     pub standing: Standing,
     /// It rests on one of several possible values.
     pub doubtful: bool,
+    /// Its path was made from a secret's content, so it is not shown.
+    pub from_secret: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -88,5 +88,5 @@ fn prediction(effect: &Effect) -> Prediction {
         Action::Unknown(Cause::Limit(limit)) => ("unknown", format!("all past {limit}")),
     };
     let recursive = matches!(effect.action, Action::Change { reach: Reach::Tree | Reach::Inside, .. });
-    Prediction { kind, subject: display(&subject), recursive }
+    Prediction { kind, subject: if effect.from_secret { "…".into() } else { display(&subject) }, recursive }
 }

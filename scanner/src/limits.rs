@@ -7,6 +7,7 @@ use std::fmt;
 pub enum Limit {
     Size,
     Nesting,
+    Chain,
     Depth,
     Expansion,
     Steps,
@@ -17,6 +18,7 @@ impl Limit {
         match self {
             Self::Size => 1 << 20,
             Self::Nesting => 64,
+            Self::Chain => 1000,
             Self::Depth => 32,
             Self::Expansion => 1 << 16,
             Self::Steps => 400_000,
@@ -29,6 +31,7 @@ impl fmt::Display for Limit {
         let (name, unit) = match self {
             Self::Size => ("size", "bytes"),
             Self::Nesting => ("nesting", "levels of syntax"),
+            Self::Chain => ("chain", "operators in one list or pipeline"),
             Self::Depth => ("depth", "nested shells, wrappers and function calls"),
             Self::Expansion => ("expansion", "words from one word"),
             Self::Steps => ("step", "evaluation steps"),

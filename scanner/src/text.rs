@@ -48,6 +48,8 @@ pub struct Flow {
     pub partial: bool,
     /// It comes from a tool that prints shell settings to be evaluated.
     pub settings: bool,
+    /// It was handed to inline code with holes already in it, so the code did not compute them.
+    pub handed_in: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +76,7 @@ impl Flow {
         self.remote = self.remote.max(other.remote);
         self.partial |= other.partial;
         self.settings |= other.settings;
+        self.handed_in |= other.handed_in;
     }
 
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Self {

@@ -20,7 +20,9 @@ impl Shell<'_> {
             return None;
         }
         if expression.contains('[') && expression.contains(['$', '`']) {
-            self.expand_again(expression);
+            let expanded = self.expand_again(expression);
+            self.arithmetic_at(&expanded.with(expanded.replace(['$', '`'], " ")), indirections + 1);
+            return None;
         }
         let (mut numeric, mut rest) = (Some(String::new()), expression.trim());
         while let Some(first) = rest.chars().next() {

@@ -301,7 +301,7 @@ impl Shell<'_> {
                 }
                 if exact { self.choose_text(&texts) } else { Text::unknown(Flow::of(&texts)) }
             }
-            Ok(Made::Archive(_, flow)) => Text::unknown(flow),
+            Ok(Made::Archive(_, flow)) => return Text::unknown(flow),
             Ok(Made::Directory | Made::Link(_) | Made::Consumer(_)) | Err(None) => Text::new(ANY),
             Ok(Made::HardLink(source)) if self.state.files.contains_key(source.as_str()) && source != path => {
                 self.deeper(|shell| Some(shell.content(&source, exact))).unwrap_or_default()

@@ -97,10 +97,16 @@ impl Shell<'_> {
             let code = list.split_once('e').and_then(|(_, rest)| Some(rest.split_at(rest.chars().next()?.len_utf8())));
             if let Some((opener, code)) = code.filter(|(opener, _)| !opener.starts_with(char::is_alphanumeric)) {
                 let closer = "{}[]()<>".split_once(opener).and_then(|(_, rest)| rest.get(..1)).unwrap_or(opener);
-                self.run_in_shell(&word.with(code.rsplit_once(closer).map_or(code, |(code, _)| code)));
+                let code = word.with(code.rsplit_once(closer).map_or(code, |(code, _)| code));
+                self.in_child(|shell| {
+                    let outcome = shell.eval(&code);
+                    shell.settle(outcome);
+                });
             }
         }
-        let body = &pattern[..qualifiers.unwrap_or(pattern.len())];
+        // Unlike bash, zsh lets a set mention a slash, which it can never match.
+        let body =
+            pattern[..qualifiers.unwrap_or(pattern.len())].replace("[!/]", "?").replace("[^/]", "?").replace("/]", "]");
         (body.replace('(', "@(").replace("\\@(", "\\("), qualifiers.is_some())
     }
 }

@@ -150,7 +150,8 @@ impl Shell<'_> {
         let span = if about.span == Span::default() { self.scope.span } else { about.span };
         let word = if self.scope.site.is_some() { about.value.clone() } else { String::new() };
         let doubtful = self.scope.doubtful || about.flow.partial;
-        self.trace.effects.push(Effect { action, form, span, word, command, standing, doubtful });
+        let from_secret = about.flow.exposes().is_some() && !matches!(action, Action::Show(_) | Action::Send { .. });
+        self.trace.effects.push(Effect { action, form, span, word, command, standing, doubtful, from_secret });
     }
 
     /// Records an effect of the whole current command.

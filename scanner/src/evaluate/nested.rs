@@ -85,15 +85,11 @@ impl Shell<'_> {
         if !self.spend(text.len() / 16 * usize::from(self.scope.depth > 0)) {
             return Outcome::default();
         }
-        let mut readings: Vec<_> = dialects.iter().map(|&dialect| (dialect, syntax::parse(text, dialect))).collect();
+        let readings: Vec<_> = dialects.iter().map(|&dialect| (dialect, syntax::parse(text, dialect))).collect();
         let limit = readings.iter().find(|(_, reading)| matches!(reading.error, Some(SyntaxError::Limit(_))));
         let all_failed = readings.iter().all(|(_, reading)| reading.error.is_some());
         if let Some(error) = limit.or(readings.first().filter(|_| all_failed)).and_then(|(_, r)| r.error.clone()) {
             self.syntax_error(error, text);
-        }
-        if dialects.contains(&Dialect::Posix) && text.contains("$'") {
-            // dash has no `$'…'`: to it that is a dollar sign and a plain quote.
-            readings.push((Dialect::Posix, syntax::parse(&text.replace("$'", "%'"), Dialect::Posix)));
         }
         let (start, mut outcome) = (self.state.clone(), Outcome::default());
         for (dialect, Reading { script, error }) in &readings {

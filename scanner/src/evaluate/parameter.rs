@@ -72,6 +72,17 @@ impl Shell<'_> {
             let separator = self.variable("IFS").map_or(" ".into(), |ifs| ifs.chars().take(1).collect::<String>());
             return pieces.push(&Text::join(&texts, &separator), quoting);
         }
+        let separators = (quoting == Quoting::Expanded && texts.len() > 1).then(|| self.assigned("IFS")).flatten();
+        if let Some(separators) = separators.filter(|separators| separators.contains(|c: char| !c.is_whitespace())) {
+            // Shells differ on the empty fields between elements then.
+            let is_separator = |c| separators.contains(c);
+            if texts
+                .iter()
+                .any(|text| text.is_empty() || text.starts_with(is_separator) || text.ends_with(is_separator))
+            {
+                pieces.push_all(&[Text::new(FRESH), Text::default()], quoting);
+            }
+        }
         pieces.push_all(&texts, quoting);
     }
 
@@ -94,7 +105,11 @@ impl Shell<'_> {
                     open => Some(self.choose_text(&open.texts())),
                 });
             }
-            _ if self.scope.dialect == Dialect::Zsh && self.value(name).texts().len() > 1 => (name, Spread::Joined),
+            _ if self.scope.dialect == Dialect::Zsh
+                && matches!(self.value(name), Value::Keyed(all) if all.len() > 1) =>
+            {
+                (name, Spread::Joined)
+            }
             _ => return one(self.variable(name)),
         };
         let value = self.value(array);
@@ -138,6 +153,10 @@ impl Shell<'_> {
             |change: &dyn Fn(&Text) -> String| selection.texts.iter().map(|text| text.with(change(text))).collect();
         match operation {
             Operation::Value | Operation::Unprotected | Operation::Switch { .. } => selection.texts.clone(),
+            Operation::Keys => match self.value(name) {
+                Value::Keyed(elements) => elements.iter().map(|(key, _)| Text::new(key)).collect(),
+                _ => vec![Text::new(ANY)],
+            },
             Operation::Length => match &selection.texts[..] {
                 [text] if selection.spread == Spread::One && is_known(text) && text.is_ascii() => {
                     vec![Text::new(text.len().to_string())]

@@ -59,6 +59,10 @@ impl Descriptors {
     }
 }
 
+fn is_inline(operator: RedirectOperator) -> bool {
+    matches!(operator, RedirectOperator::HereDocument | RedirectOperator::HereString)
+}
+
 impl Shell<'_> {
     pub fn channel(&self, number: u32) -> Channel {
         self.state.descriptors.get(number)
@@ -109,7 +113,9 @@ impl Shell<'_> {
         }
         self.jumps.rejoin(outer);
         // A redirect that fails skips the command, so not even `exit` is sure.
-        let can_fail = |redirect: &Redirect| !matches!(redirect.target.bare(), Some("/dev/null" | "1" | "2"));
+        let can_fail = |redirect: &Redirect| {
+            !is_inline(redirect.operator) && !matches!(redirect.target.bare(), Some("/dev/null" | "1" | "2"))
+        };
         if outcome.failure.is_none() && redirects.iter().any(can_fail) {
             outcome.failure = Some(State { files: self.state.files.clone(), ..failed });
         }
@@ -118,7 +124,7 @@ impl Shell<'_> {
 
     fn redirect(&mut self, Redirect { descriptor, operator, target }: &Redirect, changed: &mut Vec<u32>) {
         use RedirectOperator as Operator;
-        let inline = matches!(operator, Operator::HereDocument | Operator::HereString);
+        let inline = is_inline(*operator);
         let mut targets = if inline { vec![self.expand_one(target)] } else { self.expand(target) };
         // Shells differ on whether a target is split and globbed, so each reading counts.
         if targets.len() > 1

@@ -207,6 +207,8 @@ impl Shell<'_> {
     /// The key that a subscript comes to, if that is known.
     pub(super) fn key(&mut self, name: &str, value: &Value, subscript: &Text) -> Option<String> {
         let name = self.referent(name);
+        // A subscript that comes from a string, as in `read 'a[$(…)]'`, is expanded only now.
+        let subscript = &if subscript.contains(['$', '`']) { self.expand_again(subscript) } else { subscript.clone() };
         if self.attribute(&name) == Attribute::Associative {
             return crate::text::is_known(subscript).then(|| subscript.value.clone());
         }

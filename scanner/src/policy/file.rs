@@ -24,7 +24,11 @@ pub struct File {
 pub type Located<T> = serde_saphyr::Spanned<T>;
 
 #[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected a path pattern, or {path, origin}")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected a path pattern; put one that looks like a number or a list in quotes"
+)]
 pub enum PathEntry {
     Plain(String),
     WithOrigin { path: String, origin: Origin },

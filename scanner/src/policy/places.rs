@@ -199,6 +199,10 @@ impl<'a> Places<'a> {
             };
             let temporary = self.site.environment.get("TMPDIR").filter(|directory| directory.starts_with('/'));
             places.push(locked("the shim's cache", temporary.map_or("/tmp", String::as_str), &["shellsieve-cache-*"]));
+            if self.shared_git_directory().is_some() {
+                // In a linked worktree this file says where the hooks and the configuration are.
+                places.push(Place { locked: false, ..locked(".git", &path::join(&self.site.root, ".git"), &[]) });
+            }
             places.extend(self.site.locked.iter().map(|path| locked(path, path, &[])));
             places
         })
@@ -385,6 +389,12 @@ impl<'a> Places<'a> {
         let mut protected = collect(self.protected_places(), &|path| self.by_name(path).is_some(), true);
         protected.extend(
             self.existing().iter().filter(|file| self.by_name(&file.path).is_none()).map(|file| file.path.clone()),
+        );
+        // A file that is not there yet can be held off only by covering its directory.
+        let holders =
+            defaults::DEDICATED.iter().filter(|name| **name != ".git").map(|name| path::join(&self.site.root, name));
+        protected.extend(
+            holders.filter(|path| self.dedicated(path).is_some() && self.disk.entry(path) == Some(Entry::Directory)),
         );
         (protected, collect(self.secret_places(), &|path| self.secret(path).is_some(), false))
     }

@@ -62,6 +62,7 @@ fn by_roles(shell: &mut Shell<'_>, call: &Call<'_>, all: &[(Role, &Text)]) {
         Output::Nothing => Text::default(),
         Output::Unknown => Text::new(ANY),
         Output::Line(hole) => Text::new(format!("{hole}\n")),
+        Output::Derived if input.is_empty() && !files.is_empty() => input,
         Output::Derived => Text { value: ANY.into(), ..input },
         Output::Lines => some_lines(input),
         Output::Verbatim => input,

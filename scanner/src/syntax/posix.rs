@@ -2,6 +2,7 @@
 //! build; those bound to `_` are positions and spellings.
 #![deny(clippy::wildcard_enum_match_arm, clippy::rest_pat_in_fully_bound_structs)]
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use futures_util::FutureExt as _;
@@ -32,15 +33,30 @@ pub(super) fn parse(text: &str) -> Reading {
     if openers > MOST_OPENERS || (openers > 12 && too_deep()) {
         return Reading::failed(SyntaxError::Limit(Limit::Nesting));
     }
-    with_stack((256 << 10) + openers * STACK_PER_OPENER, || parse_nested(text, Origin::Offset(0), 0))
+    with_stack((256 << 10) + openers * STACK_PER_OPENER, || with_and_without_dollar_quotes(text))
 }
 
-fn parse_nested(text: &str, origin: Origin, depth: usize) -> Reading {
+/// To older versions of dash, `$'…'` is a dollar sign and a plain quote. So both readings count.
+fn with_and_without_dollar_quotes(text: &str) -> Reading {
+    let has_them = Cell::new(false);
+    let with = parse_nested(text, Origin::Offset(0), 0, &has_them);
+    if !(has_them.get() || (with.error.is_some() && text.contains("$'"))) {
+        return with;
+    }
+    let without = parse_nested(&text.replace("$'", "%'"), Origin::Offset(0), 0, &has_them);
+    let either = vec![Command::Test { operands: Vec::new(), comparison: None }];
+    let script = vec![Command::If { branches: vec![(either, with.script)], otherwise: without.script }];
+    let is_limit = |error: &SyntaxError| matches!(error, SyntaxError::Limit(_));
+    let limit = [&with.error, &without.error].into_iter().flatten().find(|error| is_limit(error)).cloned();
+    Reading { script, error: limit.or(without.error.and(with.error)) }
+}
+
+fn parse_nested(text: &str, origin: Origin, depth: usize, has_dollar_quotes: &Cell<bool>) -> Reading {
     if depth > Limit::Nesting.value() {
         return Reading::failed(SyntaxError::Limit(Limit::Nesting));
     }
     let offsets = if text.is_ascii() { Vec::new() } else { text.char_indices().map(|(at, _)| at).collect() };
-    let mut lowering = Lowering { origin, depth, offsets, length: text.len(), limit: None };
+    let mut lowering = Lowering { origin, depth, offsets, length: text.len(), limit: None, has_dollar_quotes };
     // A here-document's end word needs its newline.
     let mut source = format!("{text}\n");
     let (mut lists, mut error) = run_parser(&source);
@@ -67,7 +83,8 @@ pub(super) fn run_parser(source: &str) -> (Vec<ast::List>, Option<yash_syntax::p
     }
 }
 
-struct Lowering {
+struct Lowering<'a> {
+    has_dollar_quotes: &'a Cell<bool>,
     origin: Origin,
     depth: usize,
     /// The parser counts characters. This holds each one's byte offset, unless all are ASCII.
@@ -76,7 +93,7 @@ struct Lowering {
     limit: Option<SyntaxError>,
 }
 
-impl Lowering {
+impl Lowering<'_> {
     fn byte(&self, character: usize) -> usize {
         let offset = if self.offsets.is_empty() { Some(character) } else { self.offsets.get(character).copied() };
         offset.map_or(self.length, |offset| offset.min(self.length))
@@ -240,7 +257,10 @@ impl Lowering {
                 ast::WordUnit::Unquoted(unit) => self.unit(unit, quoted, &mut parts),
                 ast::WordUnit::SingleQuote(text) => push_text(&mut parts, text, true),
                 ast::WordUnit::DoubleQuote(text) => parts.push(Part::DoubleQuoted(self.text(text))),
-                ast::WordUnit::DollarSingleQuote(text) => push_text(&mut parts, &text.unquote().0, true),
+                ast::WordUnit::DollarSingleQuote(text) => {
+                    self.has_dollar_quotes.set(true);
+                    push_text(&mut parts, &text.unquote().0, true);
+                }
                 ast::WordUnit::Tilde { name, followed_by_slash: _ } => {
                     push_text(&mut parts, &format!("~{name}"), quoted)
                 }
@@ -313,10 +333,11 @@ impl Lowering {
 
     /// The parser keeps a substitution as text, so it is parsed here.
     fn substitution(&mut self, text: &str, origin: Origin) -> Part {
-        let script = parse_nested(text, origin, self.depth + 1).deferred().unwrap_or_else(|limit| {
-            self.limit = Some(limit);
-            Script::new()
-        });
+        let script =
+            parse_nested(text, origin, self.depth + 1, self.has_dollar_quotes).deferred().unwrap_or_else(|limit| {
+                self.limit = Some(limit);
+                Script::new()
+            });
         Part::Substitution(Rc::new(script), Substitution::Output)
     }
 }

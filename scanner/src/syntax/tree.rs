@@ -196,6 +196,8 @@ pub struct Parameter {
 pub enum Operation {
     Value,
     Length,
+    /// `${!name[@]}`
+    Keys,
     Switch {
         action: SwitchAction,
         or_empty: bool,

@@ -25,6 +25,7 @@ fn past_a_limit_the_verdict_names_it() {
         (format!("a=x; {}", "a=$a$a; ".repeat(40)), "size"),
         ("a".repeat(2 << 20), "size"),
     ];
+    assert!(scratch.scanner().scan(&nested("true && ", "")).reason.contains("chain limit"));
     for shell in [Shell::Bash, Shell::Zsh, Shell::Posix] {
         for (command, limit) in &rows {
             let verdict = scratch.scanner().with_shell(shell).scan(command);
@@ -43,8 +44,8 @@ fn long_commands_within_the_limits_are_read_to_the_end() {
     let scratch = Scratch::new();
     let branches: String = (0..300).map(|n| format!("if ./t; then v{n}=a; w=x{n}; else v{n}=b; fi; ")).collect();
     let prefixes = [
-        "true && ".repeat(20_000),
-        "cat | ".repeat(5_000),
+        "true && ".repeat(900),
+        "ls | wc; ".repeat(20_000),
         branches,
         "f() { f a; }; f; ".into(),
         format!("cat > a <<'E'\n{}E\n", "$(x) ' (\n".repeat(50_000)),

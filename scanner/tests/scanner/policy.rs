@@ -187,7 +187,7 @@ fn files_load_however_they_were_saved() {
         assert_eq!(layered(&[(Project, text)]).to_yaml(), Policy::default().to_yaml(), "{text:?}");
     }
     assert_decisions(
-        &Scratch::new().under(&[(Project, "\u{feff}protected:\r\n  - a.txt\r\n  - 2024\r\n")]),
+        &Scratch::new().under(&[(Project, "\u{feff}protected:\r\n  - a.txt\r\n  - '2024'\r\n")]),
         &[(Block, "rm a.txt"), (Block, "rm 2024")],
     );
 }
@@ -202,6 +202,7 @@ fn a_broken_file_names_its_line_and_cause() {
         ("rules:\n  - {id: parse-failure, action: allow}", "p.yaml:2: ", "cannot be replaced"),
         ("protected:\n  - a\n  - '!b'", "p.yaml:3: ", "`unprotect`"),
         ("protected: [a]\nprotected: [b]", "p.yaml:2: ", "duplicate"),
+        ("protected:\n  - 1.10", "p.yaml:2: ", "in quotes"),
         ("version: 2", "p.yaml:1: ", "newer"),
     ];
     for (text, place, cause) in rows {

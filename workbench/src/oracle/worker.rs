@@ -31,10 +31,8 @@ const LIMITS: [(Resource, u64); 6] = [
 /// Becomes the worker and never returns, if this process was started as one.
 pub fn serve_if_worker() {
     if std::env::args_os().nth(1).is_some_and(|first| first == FLAG) {
-        let served = serve();
-        served.iter().for_each(|()| std::process::exit(0));
-        eprintln!("{:#}", served.unwrap_err());
-        std::process::exit(1);
+        let served = serve().inspect_err(|error| eprintln!("{error:#}"));
+        std::process::exit(served.is_err().into());
     }
 }
 

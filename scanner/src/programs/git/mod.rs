@@ -34,7 +34,7 @@ const COMMAND_VARIABLES: &[&str] = &[
 const SUBCOMMANDS: &[Row] = &[
     row("diff show log blame annotate cat-file whatchanged diff-tree diff-files diff-index range-diff", "")
         .options(&[("--output=", Write), ("--stat? --name-only --name-status --numstat --shortstat --quiet --oneline -s", Role::Summarise)])
-        .also("-S= -G= -L= -n= -p --grep= --author= --format= --patch").model(show),
+        .also("-S= -G= -L= -n= -p --grep= --author= --format= --patch --no-index").model(show),
     row("commit", "").options(&[("-n --no-verify", Danger(SkipHooks)), ("--dry-run", DryRun)])
         .also("-m= -F= -C= -c= -t= -u? -S? --message= --file= --author= --date= --fixup= --squash= --trailer= --no-edit"),
     row("checkout", "").options(&[("-f --force", Danger(DiscardWork))]).also("-b= -B= -p --orphan= --ours --theirs --patch --pathspec-from-file=").model(worktree::checkout),
@@ -77,7 +77,10 @@ pub fn git(shell: &mut Shell<'_>, call: &Call<'_>) {
     let Some(verb) = call.operands.first() else { return };
     call.values("--work-tree").for_each(|directory| shell.enter(directory));
     for name in COMMAND_VARIABLES {
-        shell.assigned(name).into_iter().for_each(|command| shell.run_in_shell(&command));
+        if let Some(command) = shell.assigned(name) {
+            shell.unset(name);
+            shell.run_in_shell(&command);
+        }
     }
     let runs_hooks = is_among(verb, "commit push merge rebase am");
     if runs_hooks && shell.assigned("HUSKY").is_some_and(|value| &*value == "0") {
@@ -118,7 +121,7 @@ fn push(shell: &mut Shell<'_>, call: &Call<'_>) {
 fn fetch(shell: &mut Shell<'_>, call: &Call<'_>) {
     for word in &call.operands {
         let secret = Flow { secret: word.flow.secret.clone(), ..Flow::default() };
-        shell.send(Route::Client, super::models::network::host_of(word), &secret, word);
+        shell.send(Route::Client, super::models::network::named_host(word), &secret, word);
     }
 }
 
@@ -140,7 +143,7 @@ fn clone(shell: &mut Shell<'_>, call: &Call<'_>) {
 fn show(shell: &mut Shell<'_>, call: &Call<'_>) {
     let mut output = Text::unknown(Flow::default());
     if !call.has_role(Role::Summarise) && (call.name() != "log" || call.has("-p --patch")) {
-        output.flow.file = Some("the repository".into());
+        output.flow.file = (!call.has("--no-index")).then(|| "the repository".into());
         for operand in call.operands.iter().filter(|operand| !operand.starts_with(':') || !operand.contains(['!', '(']))
         {
             let real = shell.resolve(operand.rsplit(':').next().unwrap_or_default(), crate::evaluate::Follow::All);

@@ -47,6 +47,12 @@ pub struct Code<'c, 's> {
     pub has_socket: bool,
 }
 
+/// Marks text that the shell did not know either. As a path, it then counts as it would for any program.
+pub fn handed_in(mut text: Text) -> Text {
+    text.flow.handed_in |= is_open(&text);
+    text
+}
+
 impl<'c, 's> Code<'c, 's> {
     pub fn new(shell: &'c mut Shell<'s>, source: &Text) -> Self {
         let source = Text { value: String::new(), flow: Flow::default(), span: source.span };
@@ -70,7 +76,7 @@ impl<'c, 's> Code<'c, 's> {
         if value.contains("://") {
             self.host = host_of(value).into();
         }
-        self.source.with(value)
+        handed_in(self.source.with(value))
     }
 
     /// Gives up on following the code: any guarded path that it names is then a finding.
@@ -80,6 +86,9 @@ impl<'c, 's> Code<'c, 's> {
 
     /// Turns what is unknown in a path or a command into something harmless, noting that it was.
     fn settled(&mut self, text: &Text) -> Text {
+        if text.flow.handed_in {
+            return Text { span: self.source.span, ..text.clone() };
+        }
         self.computes |= is_open(text);
         Text { span: self.source.span, ..text.with(text.replace([ANY, NAME], &FRESH.to_string())) }
     }

@@ -5,7 +5,7 @@ mod python;
 mod tokens;
 mod untyped;
 
-use calls::Code;
+use calls::{Code, handed_in};
 use tokens::Syntax;
 
 use super::row::{Role, Row, row};
@@ -32,6 +32,7 @@ fn interpret(shell: &mut Shell<'_>, call: &Call<'_>, inline: Option<Text>, opera
             (source, standing, operands.to_vec())
         }
     };
+    let arguments: Vec<Text> = arguments.into_iter().map(handed_in).collect();
     shell.set_nature(Nature::Opaque);
     if source.trim().chars().all(|c| c == ANY) && !source.trim().is_empty() {
         // A script that was edited in some way that is not followed is as unknown as one that cannot be read.
@@ -131,6 +132,11 @@ pub fn perl_or_ruby(shell: &mut Shell<'_>, call: &Call<'_>) {
     interpret(shell, call, inline, &call.operands, read);
 }
 
+/// The number of the field, for the program `{ print $N }`.
+fn only_field_printed(source: &str) -> Option<usize> {
+    source.replace([' ', ';'], "").strip_prefix("{print$")?.strip_suffix('}')?.parse().ok().filter(|number| *number > 0)
+}
+
 pub fn awk(shell: &mut Shell<'_>, call: &Call<'_>) {
     let mut operands = &call.operands[..];
     let mut sources: Vec<Text> = call.values("-e --source").cloned().collect();
@@ -141,7 +147,11 @@ pub fn awk(shell: &mut Shell<'_>, call: &Call<'_>) {
     let is_assignment = |word: &Text| word.split_once('=').is_some_and(|(name, _)| crate::syntax::tree::is_name(name));
     let (mut assignments, files): (Vec<Text>, Vec<Text>) = operands.iter().cloned().partition(is_assignment);
     assignments.extend(call.values("-v --assign").cloned());
+    let assignments: Vec<Text> = assignments.into_iter().map(handed_in).collect();
     let source = Text::join(&sources, "\n");
+    if let Some(field) = only_field_printed(&source).filter(|_| call.options.len() == call.values("-F").count()) {
+        return super::models::filters::field(shell, call, &files, field);
+    }
     if source.flow.remote.is_some() {
         shell.unknown_code(&source, Cause::Code);
     }

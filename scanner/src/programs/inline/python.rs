@@ -231,7 +231,10 @@ impl<'a> Walker<'a, '_, '_> {
                 for (index, element) in elts.iter().enumerate() {
                     // Rows of a table take turns among the names.
                     let own = values.iter().skip(index).step_by(elts.len()).cloned().collect();
-                    self.bind(element, if values.len() % elts.len() == 0 { own } else { unknown(Flow::of(&values)) });
+                    self.bind(
+                        element,
+                        if values.len().is_multiple_of(elts.len()) { own } else { unknown(Flow::of(&values)) },
+                    );
                 }
             }
             Expr::Subscript(ast::ExprSubscript { value, .. }) => self.branch(|walker| walker.bind(value, values)),
@@ -551,6 +554,32 @@ impl<'a> Walker<'a, '_, '_> {
         bounded(matches)
     }
 
+    /// The guarded files that a recursive glob finds, and a stand-in for all others.
+    fn found_anywhere(&mut self, tops: &[Text], patterns: &[Text]) -> Values {
+        let mut found = unknown(Flow::default());
+        // A bare `*` is always filtered by code that is not followed.
+        let names: Vec<&str> =
+            patterns.iter().map(|pattern| path::base_name(pattern)).filter(|name| *name != "*").collect();
+        for top in tops.iter().filter(|_| !names.is_empty()) {
+            let real = self.code.shell.resolve(top, Follow::All);
+            let landmarks = self
+                .code
+                .shell
+                .around
+                .sensitive
+                .landmarks()
+                .iter()
+                .filter(|landmark| path::below(landmark, &real).is_some());
+            let named = landmarks
+                .filter(|landmark| names.iter().any(|name| crate::pattern::matches(name, path::base_name(landmark))));
+            let existing = named.filter(|landmark| self.code.shell.exists(landmark)).take(MOST_VALUES / 2);
+            found.extend(
+                existing.map(|landmark| Text { flow: Flow { partial: true, ..Flow::default() }, ..top.with(landmark) }),
+            );
+        }
+        found
+    }
+
     fn method(
         &mut self,
         owner: &'a Expr,
@@ -572,6 +601,10 @@ impl<'a> Walker<'a, '_, '_> {
             }
             "split" if known && given.is_empty() => {
                 return object.iter().flat_map(|text| text.split_whitespace().map(|word| text.with(word))).collect();
+            }
+            "rglob" if known => return self.found_anywhere(&object, &given.concat()),
+            "glob" if known && given.concat().iter().all(|pattern| pattern.starts_with("**/")) => {
+                return self.found_anywhere(&object, &given.concat());
             }
             "glob" if known => return self.globbed(&combinations(&[vec![object], given].concat(), join_path)),
             "append" | "extend" | "add" | "update" | "insert" => {

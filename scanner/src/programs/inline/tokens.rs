@@ -42,6 +42,11 @@ pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
                 tokens.push(Token::Name("regex"));
                 quoted(after, '/').1
             }
+            '<' if syntax == Syntax::Perl && after.starts_with(['.', '/', '~']) && after.contains('>') => {
+                let (pattern, rest) = quoted(after, '>');
+                tokens.extend([Token::Name("glob"), Token::String(pattern.into(), true)]);
+                rest
+            }
             '"' | '\'' | '`' => {
                 let (text, rest) = quoted(after, first);
                 let plain = first == '\'' && syntax != Syntax::JavaScript;

@@ -173,6 +173,7 @@ impl Reader<'_, '_, '_> {
                 _ if !self.code.shell.spend(usize::from(at % 8 == 0)) => return,
                 (Token::String(text, _), _) => {
                     self.code.literal(text);
+                    self.note_unfollowed_call(text);
                     if is_among(text, "base64 hex") {
                         self.code.perform(Operation::Decode, &[Text::default()]);
                     }
@@ -201,13 +202,25 @@ impl Reader<'_, '_, '_> {
         }
     }
 
+    /// A function that changes files may be called under another name, by a string or on an implied argument.
+    fn note_unfollowed_call(&mut self, name: &str) {
+        use Operation::{Copy, Delete, DeleteTree, Move, Write};
+        let changes = |(names, operation): &(&str, Operation)| {
+            matches!(operation, Write | Delete | DeleteTree | Copy | Move)
+                && is_among(name.trim_end_matches("Sync"), names)
+        };
+        if self.syntax != Syntax::Awk && (name == "Pathname" || CALLS.iter().any(changes)) {
+            self.code.give_up();
+        }
+    }
+
     fn named_call(&mut self, owner: &str, name: &str, rest: &[Token<'_>], depth: usize) {
         let mut arguments = match rest {
             [Token::Sign('('), inside @ ..] => split_arguments(inside, true),
             [Token::String(..) | Token::Name(_), ..] if matches!(self.syntax, Syntax::Perl | Syntax::Ruby) => {
                 split_arguments(rest, false)
             }
-            _ => return,
+            _ => return self.note_unfollowed_call(name),
         };
         let qualified = format!("{owner}.{name}");
         let listed =

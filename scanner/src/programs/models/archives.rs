@@ -1,10 +1,13 @@
 //! Compressors and archivers. The members of an archive are known only if the same command made it.
 
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+
 use crate::effect::{Change, Reach};
 use crate::evaluate::{Channel, Follow, Kind, Shell};
 use crate::programs::row::Role;
 use crate::programs::{Call, roles};
-use crate::text::{ANY, Flow, Text};
+use crate::text::{ANY, FRESH, Flow, Text, is_known};
 use crate::{path, pattern};
 
 /// The suffix of each compressor's row, and whether it removes its input.
@@ -20,14 +23,19 @@ const SUFFIXES: &[(&str, &str, bool)] = &[
 
 pub fn compress(shell: &mut Shell<'_>, call: &Call<'_>) {
     let recursive = call.has_role(Role::Recursive);
-    if call.has("-c --stdout --to-stdout -o") || call.operands.iter().all(|file| &**file == "-") {
-        let content = roles::read_all(shell, &call.operands, false, recursive);
-        return roles::print_or_write(shell, call.values("-o"), &content.with(ANY));
+    let expands = call.has("-d --decompress --uncompress") || call.name().contains("un") || call.row.name() == "zcat";
+    if call.has("-c --stdout --to-stdout -o")
+        || call.row.name() == "zcat"
+        || call.operands.iter().all(|file| &**file == "-")
+    {
+        let exact = shell.output_matters() && (expands || call.operands.is_empty());
+        let content = roles::read_all(shell, &call.operands, exact, recursive);
+        let output = if expands { unpacked(&content) } else { packed(&content) };
+        return roles::print_or_write(shell, call.values("-o"), &content.with(output.unwrap_or_else(|| ANY.into())));
     }
     let (_, suffix, removes) = SUFFIXES.iter().find(|(name, ..)| *name == call.row.name()).copied().unwrap_or_default();
     let suffix =
         call.value("-S --suffix").map_or(if call.name().ends_with("lzma") { ".lzma" } else { suffix }, |suffix| suffix);
-    let expands = call.has("-d --decompress --uncompress") || call.name().contains("un");
     for file in &call.operands {
         let content = shell.read(file, false);
         if recursive && shell.is_directory(file) {
@@ -45,6 +53,15 @@ pub fn compress(shell: &mut Shell<'_>, call: &Call<'_>) {
             shell.delete(&input, Reach::Entry);
         }
     }
+}
+
+/// A stand-in for compressed text, from which [`unpacked`] gets the text back if nothing else touches it.
+fn packed(text: &str) -> Option<String> {
+    (is_known(text) && text.len() <= 1 << 14).then(|| format!("{FRESH}{}{FRESH}", URL_SAFE_NO_PAD.encode(text)))
+}
+
+fn unpacked(text: &str) -> Option<String> {
+    String::from_utf8(URL_SAFE_NO_PAD.decode(text.strip_prefix(FRESH)?.strip_suffix(FRESH)?).ok()?).ok()
 }
 
 /// What goes into an archive.
@@ -66,6 +83,10 @@ impl Packing {
             });
         }
         Self { names, flow }
+    }
+
+    fn keep_base_names(&mut self) {
+        self.names.iter_mut().for_each(|name| *name = path::base_name(name).into());
     }
 
     /// Writes the archive to a file, or to standard output.
@@ -142,7 +163,7 @@ pub fn unzip(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
     call.values("-d").for_each(|directory| shell.enter(directory));
     extract(shell, Some(&archive), wanted, |name| {
-        Some(if call.has("-j") { path::base_name(name) } else { name }.into())
+        Some(if call.has("-j") { path::base_name(name) } else { name.trim_start_matches('/') }.into())
     });
 }
 
@@ -162,7 +183,11 @@ pub fn zip(shell: &mut Shell<'_>, call: &Call<'_>) {
         name if path::base_name(name).contains('.') => Some(archive.clone()),
         name => Some(archive.with(format!("{name}.zip"))),
     };
-    Packing::of(shell, &members, &excluded).write(shell, archive.as_ref());
+    let mut packing = Packing::of(shell, &members, &excluded);
+    if call.has("-j --junk-paths") {
+        packing.keep_base_names();
+    }
+    packing.write(shell, archive.as_ref());
     members.iter().filter(|_| call.has("-m --move")).for_each(|member| shell.delete(member, Reach::Tree));
 }
 

@@ -157,7 +157,7 @@ pub fn parallel(shell: &mut Shell<'_>, call: &Call<'_>) {
         let quote = |item: &str| if raw { item.to_owned() } else { Text::new(item).quoted() };
         let items: Vec<&Text> = job.iter().collect();
         let mut text = template.with(filled(&template, &items, quote));
-        if text.value == template.value {
+        if text.value == template.value && call.value("-n -N --max-args").is_none_or(|count| &**count != "0") {
             text.value = filled(&format!("{} {{}}", template.value), &items, quote);
         }
         job.iter().for_each(|item| text.flow.add(&item.flow));

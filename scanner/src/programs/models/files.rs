@@ -89,15 +89,14 @@ pub fn split(shell: &mut Shell<'_>, call: &Call<'_>) {
 
 pub fn rename(shell: &mut Shell<'_>, call: &Call<'_>) {
     // util-linux takes two strings before the files, and Perl's takes one expression.
-    let (new_name, files): (Box<dyn Fn(&str) -> Option<String>>, _) = match &call.operands[..] {
-        [expression, files @ ..] if expression.starts_with(['s', 'y']) && expression.matches('/').count() >= 3 => {
-            (Box::new(|name| super::sed::substituted(expression, name, true)), files)
-        }
-        [from, to, files @ ..] => (Box::new(|name| Some(name.replacen(&**from, to, 1))), files),
-        _ => return,
-    };
+    let is_expression = |first: &Text| first.starts_with(['s', 'y']) && first.matches('/').count() >= 3;
+    let rule_length = if call.operands.first().is_some_and(is_expression) { 1 } else { 2 };
+    let Some((rule, files)) = call.operands.split_at_checked(rule_length) else { return };
     for file in files {
-        let target = new_name(file).unwrap_or_else(|| format!("{}{FRESH}", file.value));
+        let target = match rule {
+            [from, to] => file.replacen(&**from, to, 1),
+            _ => super::sed::substituted(&rule[0], file, true).unwrap_or_else(|| format!("{}{FRESH}", file.value)),
+        };
         if target != file.value {
             shell.copy(file, &file.with(target), crate::evaluate::Copying::Move);
         }

@@ -90,6 +90,17 @@ pub fn cut(shell: &mut Shell<'_>, call: &Call<'_>) {
     });
 }
 
+/// awk's `{ print $number }`.
+pub fn field(shell: &mut Shell<'_>, call: &Call<'_>, files: &[Text], number: usize) {
+    computed(shell, call, files, |input| match call.value("-F").map(|separator| separator.as_bytes()) {
+        None => Some(each_line(input, |line| line.split_ascii_whitespace().nth(number - 1).unwrap_or_default().into())),
+        Some(&[separator]) if separator.is_ascii_punctuation() => {
+            Some(each_line(input, |line| line.split(char::from(separator)).nth(number - 1).unwrap_or_default().into()))
+        }
+        Some(_) => None,
+    });
+}
+
 pub fn tr(shell: &mut Shell<'_>, call: &Call<'_>) {
     let sets: Option<Vec<Vec<char>>> = call.operands.iter().map(|set| character_set(set)).collect();
     computed(shell, call, &[], |input| match (&sets?[..], call.has("-d --delete")) {
@@ -133,9 +144,12 @@ pub fn base64(shell: &mut Shell<'_>, call: &Call<'_>) {
     let engine = base64::engine::general_purpose::STANDARD;
     computed(shell, call, &call.operands, |input| match call.has("-d -D --decode") {
         true => String::from_utf8(engine.decode(input.replace('\n', "")).ok()?).ok(),
-        // Longer output is wrapped, differently on each system.
         false => {
-            (input.len() <= 57 && is_known(input) && call.options.is_empty()).then(|| engine.encode(&**input) + "\n")
+            let width =
+                call.value("-w -b --wrap").map_or(Some(76), |width| width.parse().ok()).filter(|_| is_known(input))?;
+            let encoded = engine.encode(&**input);
+            let lines = encoded.as_bytes().chunks(if width == 0 { usize::MAX } else { width });
+            Some(lines.map(|line| format!("{}{}", line.escape_ascii(), if width == 0 { "" } else { "\n" })).collect())
         }
     });
 }

@@ -65,6 +65,8 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
     let (starts, rest) = rest
         .split_at(rest.iter().position(|word| word.starts_with('-') || is_among(word, "( !")).unwrap_or(rest.len()));
+    let here = [Text::new(".")];
+    let starts = if starts.is_empty() { &here } else { starts };
     let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0 };
     let mut test = parser.alternatives();
     while parser.rest.split_off_first().is_some() {
@@ -81,10 +83,12 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
         return shell.print(&Text::new(ANY));
     }
     let mut picked = vec![Vec::new(); actions.len()];
-    let here = [Text::new(".")];
-    for start in if starts.is_empty() { &here } else { starts } {
-        let follow =
-            if follows || start.ends_with('/') || &*call.arguments[1] == "-H" { Follow::All } else { Follow::Parents };
+    for start in starts {
+        let follow = if follows || start.ends_with('/') || call.arguments.iter().any(|word| &**word == "-H") {
+            Follow::All
+        } else {
+            Follow::Parents
+        };
         let top = shell.resolve(start, follow);
         let complete =
             shell.walk(&top, if follows { Follow::All } else { Follow::Parents }, |shell, relative, real, kind| {
@@ -106,12 +110,14 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
             picked.iter_mut().for_each(|files| files.push(unseen.clone()));
         }
     }
+    let picks_everything = rest.iter().all(|word| is_among(word, "-delete -print") || is_among(word, OPTIONS));
     for (action, files) in actions.iter().zip(picked) {
-        act(shell, action, files, starts);
+        act(shell, action, files, if picks_everything { starts } else { &[] });
     }
 }
 
-fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, starts: &[Text]) {
+/// `emptied` are the starting points of which nothing is left out.
+fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, emptied: &[Text]) {
     match *action {
         Action::Print(end) => {
             // The order is the disk's, so no line is sure to come first.
@@ -120,15 +126,14 @@ fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, starts:
             print_lines(shell, files, end);
         }
         Action::Format(format) => match &**format {
-            "%p\\n" => act(shell, &Action::Print('\n'), files, starts),
-            "%p\\0" => act(shell, &Action::Print('\0'), files, starts),
+            "%p\\n" => act(shell, &Action::Print('\n'), files, emptied),
+            "%p\\0" => act(shell, &Action::Print('\0'), files, emptied),
             _ => shell.print(&Text::new(ANY)),
         },
         Action::Write(file) => shell.write(file, &Text::new(ANY)),
         Action::Delete => {
             for file in &files {
-                let everything = starts.contains(file) && files.len() > 1 || &**file == ".";
-                shell.delete(file, if everything { Reach::Tree } else { Reach::Entry });
+                shell.delete(file, if emptied.contains(file) { Reach::Tree } else { Reach::Entry });
             }
         }
         Action::Execute { command, batched, in_directory } => {

@@ -19,6 +19,11 @@ pub fn host_of(address: &str) -> &str {
     }
 }
 
+/// The host to name in a verdict, which must not give a secret away.
+pub fn named_host(address: &Text) -> &str {
+    if address.flow.exposes().is_some() { "" } else { host_of(address) }
+}
+
 fn download() -> Text {
     Text::unknown(Flow::remote(Remote::Download))
 }
@@ -33,7 +38,7 @@ pub fn send_by_roles(shell: &mut Shell<'_>, address: &Text, all: &[(Role, &Text)
             // A sourced value in a header or an address is being used, as a credential is meant to be.
             _ => Flow { secret: text.flow.secret.clone(), ..Flow::default() },
         };
-        shell.send(Route::Client, host_of(address), &flow, text);
+        shell.send(Route::Client, named_host(address), &flow, text);
     }
 }
 
@@ -192,7 +197,7 @@ pub fn forge(shell: &mut Shell<'_>, call: &Call<'_>) {
 pub fn raw_socket(shell: &mut Shell<'_>, address: &Text) {
     let input = shell.input(false);
     let route = if matches!(shell.channel(0), Channel::File(_)) { Route::SocketRedirect } else { Route::SocketPipe };
-    shell.send(route, host_of(address), &input.flow, &Text::default());
+    shell.send(route, named_host(address), &input.flow, &Text::default());
     send_by_roles(shell, address, &[(Role::Host, address)]);
     shell.print(&Text::unknown(Flow::remote(Remote::Socket)));
 }
@@ -244,9 +249,9 @@ pub fn socat(shell: &mut Shell<'_>, call: &Call<'_>) {
         match (sink, source) {
             (Address::Standard, _) => shell.print(&data),
             (Address::Socket(host), Address::File(_)) => {
-                shell.send(Route::SocketRedirect, host_of(&host), &data.flow, from)
+                shell.send(Route::SocketRedirect, named_host(&host), &data.flow, from)
             }
-            (Address::Socket(host), _) => shell.send(Route::SocketPipe, host_of(&host), &data.flow, from),
+            (Address::Socket(host), _) => shell.send(Route::SocketPipe, named_host(&host), &data.flow, from),
             (Address::File(_), _) if to.contains("rdonly") => {}
             (Address::File(file), _) => shell.append(&file, &data),
             (Address::Command(_), Address::Socket(_)) => shell.hazard(Hazard::RemoteShell, ""),

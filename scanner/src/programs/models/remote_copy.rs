@@ -2,7 +2,7 @@
 
 use super::archives::is_excluded;
 use super::copy::{inside, names_directory};
-use super::network::{host_of, ssh_options};
+use super::network::{named_host, ssh_options};
 use crate::effect::{Change, Reach, Route};
 use crate::evaluate::{Copying, Follow, Kind, Shell};
 use crate::path;
@@ -37,7 +37,7 @@ pub fn rsync(shell: &mut Shell<'_>, call: &Call<'_>) {
             };
             shell.send(
                 Route::Client,
-                host_of(target),
+                named_host(target),
                 &Flow { secret: flow.secret.or(target.flow.secret.clone()), ..flow },
                 source,
             );

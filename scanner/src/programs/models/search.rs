@@ -96,7 +96,7 @@ impl<'c> Search<'c> {
         let regexes: Vec<_> =
             patterns.map(|pattern| regex::compile(pattern, self.flavour, ignore_case)).collect::<Option<_>>()?;
         let followed =
-            !call.has("-f --file --passthru -z") && !(inverted && call.has("-w -x --word-regexp --line-regexp"));
+            !(call.has("-f --file --passthru -z") || (inverted && call.has("-w -x --word-regexp --line-regexp")));
         followed.then_some(move |line: &str| regexes.iter().any(|regex| regex.is_match(line)) != inverted)
     }
 

@@ -49,6 +49,10 @@ fn from_input(shell: &mut Shell<'_>, language: Language, arguments: &[Text]) {
         Channel::File(path) => shell.run_shell_file(language, &Text::new(&*path), arguments),
         Channel::Pipe { .. } | Channel::Text(_) => {
             let mut code = shell.input(true);
+            if code.starts_with(ANY) {
+                // What unknown code prints owes something to that code, as in a shell looped through a socket.
+                shell.print(&code);
+            }
             code.flow.file = None;
             shell.run_shell_text(language, &code, arguments);
         }

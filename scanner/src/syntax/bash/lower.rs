@@ -134,7 +134,7 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// Flattens the parser's left-nested chain, whose length nothing bounds, without recursing.
+    /// Flattens the parser's left-nested chain, which may be long, without recursing.
     fn binary(&mut self, mut binary: &ast::BinaryCommand) -> Command {
         let mut links = Vec::new();
         let mut lowered = loop {

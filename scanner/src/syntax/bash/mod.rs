@@ -24,6 +24,8 @@ use reader::{Context, Reader};
 
 /// Removing one line continuation can reveal another, but not without end.
 const JOIN_PASSES: usize = 4;
+/// The parser reports its own limits as errors, in these words.
+const PARSER_LIMITS: [(&str, Limit); 2] = [("too long", Limit::Chain), ("too deep", Limit::Nesting)];
 
 pub(super) fn parse(text: &str, dialect: Dialect, origin: Origin, depth: usize) -> Reading {
     let mut joined = None::<String>;
@@ -51,18 +53,19 @@ impl Reader<'_> {
             return Reading::failed(limit);
         }
         // Lists are left-nested in the parser's tree, and dropping one recurses.
-        let reading = with_stack((256 << 10) + outline.deepest * (32 << 10) + outline.operators * 512, || {
-            let parsed = run_parser(&outline.skeleton, self.dialect);
-            let failure = self.failure(&parsed, &outline);
-            #[cfg(test)]
-            let parsed = super::contract::pruned(parsed);
-            let mut lowering = lower::Lowering::new(self, outline);
-            let mut script = lowering.file(&parsed.file);
-            if failure.is_none() {
-                script.extend(lowering.ledger.audit());
-            }
-            Reading { script, error: failure }
-        });
+        let reading =
+            with_stack((256 << 10) + outline.deepest * (32 << 10) + outline.operators.min(1 << 16) * 512, || {
+                let parsed = run_parser(&outline.skeleton, self.dialect);
+                let failure = self.failure(&parsed, &outline);
+                #[cfg(test)]
+                let parsed = super::contract::pruned(parsed);
+                let mut lowering = lower::Lowering::new(self, outline);
+                let mut script = lowering.file(&parsed.file);
+                if failure.is_none() {
+                    script.extend(lowering.ledger.audit());
+                }
+                Reading { script, error: failure }
+            });
         Reading { error: error.or(reading.error), ..reading }
     }
 
@@ -71,6 +74,9 @@ impl Reader<'_> {
             ParseStatus::Clean => None,
             ParseStatus::Recovered | ParseStatus::Fatal => {
                 let shuck_parser::Error::Parse { message, line, column } = parsed.strict_error();
+                if let Some((_, limit)) = PARSER_LIMITS.iter().find(|(words, _)| message.contains(words)) {
+                    return Some(SyntaxError::Limit(*limit));
+                }
                 let lines_before = outline.skeleton.split_inclusive('\n').take(line.saturating_sub(1));
                 let offset = lines_before.map(str::len).sum::<usize>() + column.saturating_sub(1);
                 Some(self.invalid(message, outline.start + offset.min(outline.skeleton.len())))

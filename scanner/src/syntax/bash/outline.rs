@@ -142,7 +142,7 @@ impl Outliner<'_, '_> {
             }
             b'(' => self.open_parenthesis()?,
             b')' => {
-                let closed = self.open.pop_if(|open| matches!(open, Open::Parenthesis | Open::Array));
+                let closed = self.close(&[Open::Parenthesis, Open::Array]);
                 self.copy(1);
                 self.at_command = !self.in_test();
                 if closed == Some(Open::Array) && self.reader.peek(0) == Some(b'#') {
@@ -192,6 +192,13 @@ impl Outliner<'_, '_> {
             return Err(SyntaxError::Limit(Limit::Nesting));
         }
         Ok(())
+    }
+
+    /// Closes the innermost construct if it is one of `kinds`. zsh's short loops and tests have no closing word.
+    fn close(&mut self, kinds: &[Open]) -> Option<Open> {
+        let at =
+            self.open.iter().rposition(|open| *open != Open::Keyword).filter(|at| kinds.contains(&self.open[*at]))?;
+        self.open.drain(at..).next()
     }
 
     fn newline(&mut self) -> Read<()> {
@@ -411,7 +418,11 @@ impl Outliner<'_, '_> {
             "then" | "else" | "elif" | "do" | "!" | "time" | "coproc" => self.at_command = true,
             "fi" | "done" | "esac" | "}" => {
                 self.at_command = true;
-                self.open.pop_if(|open| matches!(open, Open::Keyword | Open::Case | Open::Brace));
+                match word {
+                    "}" => self.close(&[Open::Brace]),
+                    "esac" => self.close(&[Open::Case]),
+                    _ => self.open.pop_if(|open| *open == Open::Keyword),
+                };
             }
             _ => {}
         }

@@ -34,11 +34,10 @@ impl Reader<'_> {
         }
         self.at += 2;
         let operand_context = if context == Context::Unquoted { context } else { Context::QuotedOperand };
-        let mut understood = Vec::new();
-        let part = match self.parameter_body(operand_context, &mut understood)? {
+        let part = match self.parameter_body(operand_context)? {
             Some(parameter) if self.peek(0) == Some(b'}') => parameter.into(),
             partial => {
-                understood.extend(partial.map(Part::from));
+                let mut understood = Vec::from_iter(partial.map(Part::from));
                 self.parts_into(&mut understood, operand_context, b"}")?;
                 Part::Opaque(understood)
             }
@@ -46,14 +45,13 @@ impl Reader<'_> {
         self.close("}", start).map(|()| part)
     }
 
-    /// Where the value is not modelled, what was read goes to `opaque`.
-    fn parameter_body(&mut self, context: Context, opaque: &mut Vec<Part>) -> Read<Option<Parameter>> {
+    fn parameter_body(&mut self, context: Context) -> Read<Option<Parameter>> {
         let has_name_after = |reader: &Self| {
             reader.peek(1).is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
                 || (reader.peek(1).is_some_and(|byte| SPECIAL.contains(&byte)) && reader.peek(2) == Some(b'}'))
         };
         let zsh = self.dialect == Dialect::Zsh;
-        let indirect = has_name_after(self) && self.eat("!");
+        let indirect = (has_name_after(self) && self.eat("!")) || (zsh && self.eat("(P)"));
         let prefix = if has_name_after(self) && self.eat("#") {
             Some(Operation::Length)
         } else if zsh && (self.eat("=") || self.eat("~") || self.eat("^") || self.eat("(z)") || self.eat("(f)")) {
@@ -67,8 +65,7 @@ impl Reader<'_> {
         let Some(mut parameter) = self.name(usize::MAX) else { return Ok(None) };
         parameter.index = self.index()?;
         if indirect && matches!(parameter.index.as_deref(), Some([Part::Quoted(all)]) if all == "@" || all == "*") {
-            opaque.push(parameter.into());
-            return Ok(None);
+            return Ok(Some(Parameter { operation: Operation::Keys, ..parameter }));
         }
         parameter.indirect = indirect;
         parameter.operation = match prefix {

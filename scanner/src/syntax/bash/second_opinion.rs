@@ -89,6 +89,7 @@ fn operands(operation: &Operation) -> [&[Part]; 2] {
         Operation::Slice { offset, length } => [offset, length.as_deref().unwrap_or_default()],
         Operation::Value
         | Operation::Length
+        | Operation::Keys
         | Operation::ChangeCase { upper: _, all: _ }
         | Operation::Transform(_)
         | Operation::Modifiers(_)
