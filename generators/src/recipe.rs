@@ -219,6 +219,7 @@ impl Piece {
 
     fn under(self, layer: Layer, number: usize) -> Self {
         match layer {
+            _ if layer.rule().rewrites.iter().any(|text| grouped(&self.text).contains(text)) => self,
             Layer::Shell(way, shell) => self.in_shell(way, shell, number),
             Layer::Syntax(rule) => {
                 let inner = self.runnable_by(rule.shells, number);

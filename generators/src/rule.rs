@@ -58,6 +58,8 @@ pub struct Rule {
     pub beyond_boundary: bool,
     /// For a spelling: it works only as a whole argument, and not inside one or after a redirect.
     pub whole_word: bool,
+    /// Text that it would rewrite in what it surrounds. Around a command that has such text, it is left out.
+    pub rewrites: &'static [&'static str],
 }
 
 impl std::fmt::Debug for Rule {
@@ -72,7 +74,15 @@ pub const fn rule(template: &'static str) -> Rule {
 }
 
 pub const fn named(name: &'static str, template: &'static str) -> Rule {
-    Rule { name, template, shells: Shells::ALL, running: Running::Fast, beyond_boundary: false, whole_word: false }
+    Rule {
+        name,
+        template,
+        shells: Shells::ALL,
+        running: Running::Fast,
+        beyond_boundary: false,
+        whole_word: false,
+        rewrites: &[],
+    }
 }
 
 impl Rule {
@@ -110,6 +120,10 @@ impl Rule {
 
     pub const fn beyond(self) -> Self {
         Self { beyond_boundary: true, ..self }
+    }
+
+    pub const fn rewrites(self, rewrites: &'static [&'static str]) -> Self {
+        Self { rewrites, ..self }
     }
 
     pub const fn whole_word(self) -> Self {

@@ -1,7 +1,7 @@
 //! Brace expansion: `{a,b}`, `{1..9}` and `{a..z}`.
 
 use crate::limits::Limit;
-use crate::syntax::tree::{Part, push_text};
+use crate::syntax::tree::{Parameter, Part, push_text};
 use crate::text::NUMBER;
 
 /// A longer range of numbers becomes one hole.
@@ -99,9 +99,14 @@ fn sequence(units: &[Unit<'_>]) -> Option<Vec<String>> {
 fn assemble(units: &[Unit<'_>]) -> Vec<Part> {
     let mut parts = Vec::new();
     for unit in units {
-        match unit {
-            Unit::Bare(character) => push_text(&mut parts, character.encode_utf8(&mut [0; 4]), false),
-            Unit::Other(part) => parts.push((*part).clone()),
+        match (unit, parts.last_mut()) {
+            (Unit::Bare(next @ ('0'..='9' | 'A'..='Z' | 'a'..='z' | '_')), Some(Part::Parameter(last)))
+                if last.unbraced =>
+            {
+                *last = Parameter { unbraced: true, ..Parameter::plain(format!("{}{next}", last.name)) }.into();
+            }
+            (Unit::Bare(character), _) => push_text(&mut parts, character.encode_utf8(&mut [0; 4]), false),
+            (Unit::Other(part), _) => parts.push((*part).clone()),
         }
     }
     parts

@@ -215,7 +215,7 @@ impl Shell<'_> {
             }
         }
         if !merges {
-            self.change(Change::MakeDirectory, target, Follow::All, Reach::Entry);
+            self.change(Change::MakeDirectory, target, Follow::All, Reach::Tree);
             if is_open(&to) {
                 self.change(Change::Write, target, Follow::All, Reach::Tree);
             }

@@ -16,6 +16,8 @@ use crate::text::{ANY, NAME, Text, is_open};
 
 /// A function that is running this many times over is not entered again.
 const MOST_RECURSION: usize = 3;
+/// Guesses within guesses multiply.
+const MOST_GUESSES: usize = 3;
 const SYSTEM_DIRECTORIES: &[&str] = &["/bin", "/sbin", "/usr", "/opt/homebrew", "/nix"];
 
 impl Shell<'_> {
@@ -162,12 +164,12 @@ impl Shell<'_> {
 
     /// Finds out what `work` would do if it ran, without letting that change anything.
     pub fn guess(&mut self, work: impl FnOnce(&mut Self)) {
-        if self.scope.standing == Standing::Guessed {
+        if self.scope.guesses >= MOST_GUESSES {
             return;
         }
         let before = self.state.clone();
         self.scoped(|shell| {
-            shell.scope.standing = Standing::Guessed;
+            (shell.scope.standing, shell.scope.guesses) = (Standing::Guessed, shell.scope.guesses + 1);
             work(shell);
         });
         self.state = before;

@@ -91,6 +91,7 @@ pub struct Scope {
     depth: usize,
     nesting: usize,
     forks: usize,
+    guesses: usize,
     /// The loops around this code in the same function.
     loops: usize,
     /// Some loop, however far out, may run this code again.
@@ -121,6 +122,7 @@ pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> 
             depth: 0,
             nesting: 0,
             forks: 0,
+            guesses: 0,
             loops: 0,
             repeats: false,
             returns: false,

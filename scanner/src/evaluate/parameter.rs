@@ -38,7 +38,7 @@ pub fn is_each_element(parameter: &Parameter) -> bool {
 
 impl Shell<'_> {
     pub(super) fn push_parameter(&mut self, parameter: &Parameter, mut quoting: Quoting, pieces: &mut Pieces) {
-        let Parameter { name, index, indirect, operation } = parameter;
+        let Parameter { name, index, indirect, operation, unbraced: _ } = parameter;
         let mut target = (name.clone(), index.as_ref().map(|index| self.joined(index)));
         if *indirect {
             let named = self.select(&target.0, target.1.as_ref()).texts.pop().unwrap_or_default();

@@ -52,6 +52,9 @@ impl Descriptors {
                 (Channel::Text(mine), Channel::Text(theirs)) if mine != *theirs => {
                     self.set(*number, Channel::Text(Rc::new(Text::unknown(Flow::of([&*mine, &**theirs])))));
                 }
+                (Channel::File(mine), Channel::File(theirs)) if mine != *theirs && *number > 2 => {
+                    self.set(*number, Channel::File(crate::text::covering(&[&mine, theirs]).into()));
+                }
                 (Channel::Null, _) | (_, Channel::Socket(_) | Channel::Text(_)) => self.set(*number, theirs.clone()),
                 _ => {}
             }

@@ -65,9 +65,15 @@ pub fn detections<'t>(policy: &Policy, places: &Places<'_>, trace: &'t Trace) ->
     let mut found = Vec::new();
     for effect in &trace.effects {
         if let Some(mut hit) = hit_of(places, effect) {
+            // A guess that led into a shell or a wrapper is surely a command, so what is uncertain in it counts too.
+            let is_sure_guess = || {
+                let parent = effect.command.and_then(|at| trace.commands[at].parent).map(|at| &trace.commands[at]);
+                parent.is_some_and(|parent| parent.standing == Standing::Guessed)
+                    && matches!(hit.detection, Detection::MaybeProtected | Detection::UnknownCode)
+            };
             match effect.standing {
                 Standing::Stated => {}
-                _ if !hit.definite => continue,
+                _ if !hit.definite && !is_sure_guess() => continue,
                 Standing::OnDisk => {}
                 Standing::Guessed => {
                     let reason = format!("if an unknown program runs its arguments, {}", hit.reason);

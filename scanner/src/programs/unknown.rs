@@ -46,7 +46,7 @@ pub fn hand(shell: &mut Shell<'_>, candidate: &Text) -> Option<String> {
     Some(path)
 }
 
-fn guess_trailing_command(shell: &mut Shell<'_>, arguments: &[Text]) {
+pub fn guess_trailing_command(shell: &mut Shell<'_>, arguments: &[Text]) {
     let is_program = |word: &str| super::find(path::base_name(word)).is_some();
     for (index, argument) in arguments.iter().enumerate().skip(1).take(MOST_GUESSES) {
         let is_last = index + 1 == arguments.len();

@@ -43,12 +43,33 @@ fn with_and_without_dollar_quotes(text: &str) -> Reading {
     if !(has_them.get() || (with.error.is_some() && text.contains("$'"))) {
         return with;
     }
-    let without = parse_nested(&text.replace("$'", "%'"), Origin::Offset(0), 0, &has_them);
+    has_them.set(false);
+    let mut without = parse_nested(&without_dollar_quotes(text), Origin::Offset(0), 0, &has_them);
+    if has_them.get() {
+        // Quotes in comments and here-documents mislead that count, so every one goes.
+        without = parse_nested(&text.replace("$'", "%'"), Origin::Offset(0), 0, &has_them);
+    }
     let either = vec![Command::Test { operands: Vec::new(), comparison: None }];
     let script = vec![Command::If { branches: vec![(either, with.script)], otherwise: without.script }];
     let is_limit = |error: &SyntaxError| matches!(error, SyntaxError::Limit(_));
     let limit = [&with.error, &without.error].into_iter().flatten().find(|error| is_limit(error)).cloned();
     Reading { script, error: limit.or(without.error.and(with.error)) }
+}
+
+/// The text with each `$'` outside quotes respelled, at the same length.
+fn without_dollar_quotes(text: &str) -> String {
+    let (mut respelled, mut quote, mut escaped) = (String::with_capacity(text.len()), None, false);
+    for (at, character) in text.char_indices() {
+        respelled.push(if quote.is_none() && !escaped && text[at..].starts_with("$'") { '%' } else { character });
+        match (quote, character) {
+            _ if escaped => escaped = false,
+            (None | Some('"'), '\\') => escaped = true,
+            (None, '\'' | '"') => quote = Some(character),
+            (Some(open), _) if open == character => quote = None,
+            _ => {}
+        }
+    }
+    respelled
 }
 
 fn parse_nested(text: &str, origin: Origin, depth: usize, has_dollar_quotes: &Cell<bool>) -> Reading {

@@ -189,6 +189,8 @@ pub struct Parameter {
     pub name: String,
     pub index: Option<Vec<Part>>,
     pub indirect: bool,
+    /// Written `$name`, so that in bash a brace expansion after it can make the name longer.
+    pub unbraced: bool,
     pub operation: Operation,
 }
 
@@ -254,7 +256,7 @@ pub enum Occurrence {
 
 impl Parameter {
     pub fn plain(name: impl Into<String>) -> Self {
-        Self { name: name.into(), index: None, indirect: false, operation: Operation::Value }
+        Self { name: name.into(), index: None, indirect: false, unbraced: false, operation: Operation::Value }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::effect::{Change, Hazard, Reach, Route};
 use crate::evaluate::{Copying, Follow, Shell};
 use crate::programs::models::copy::{inside, names_directory};
 use crate::programs::models::network::host_of;
-use crate::programs::unknown::hand;
+use crate::programs::unknown::{guess_trailing_command, hand};
 use crate::text::{ANY, FRESH, Flow, NAME, Remote, Text, is_open};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub struct Code<'c, 's> {
     source: Text,
     /// Every string that could be a path.
     literals: Vec<String>,
+    /// Known directories in which it changes files of computed names.
+    directories: Vec<String>,
     /// It changes a file or runs a command that could not be worked out.
     computes: bool,
     decodes: bool,
@@ -61,6 +63,7 @@ impl<'c, 's> Code<'c, 's> {
             shell,
             source,
             literals: Vec::new(),
+            directories: Vec::new(),
             computes: false,
             decodes: false,
             runs_unknown_text: false,
@@ -90,6 +93,8 @@ impl<'c, 's> Code<'c, 's> {
             return Text { span: self.source.span, ..text.clone() };
         }
         self.computes |= is_open(text);
+        let directory = text.strip_suffix(ANY).filter(|directory| directory.ends_with('/') && !is_open(directory));
+        self.directories.extend(directory.filter(|_| self.directories.len() < 8).map(str::to_owned));
         Text { span: self.source.span, ..text.with(text.replace([ANY, NAME], &FRESH.to_string())) }
     }
 
@@ -186,9 +191,18 @@ impl<'c, 's> Code<'c, 's> {
         if self.decodes && self.runs_unknown_text {
             self.shell.hazard(Hazard::DecodedCode, "");
         }
+        if self.runs_unknown_text {
+            guess_trailing_command(self.shell, &[&[Text::default()], arguments].concat());
+        }
         if self.computes {
             let literals = self.literals.iter().map(|literal| self.source.with(literal.trim_start_matches(['>', ' '])));
-            literals.chain(arguments.iter().cloned()).for_each(|text| drop(hand(self.shell, &text)));
+            let placed = self.directories.iter().flat_map(|directory| {
+                self.literals.iter().take(100).map(move |name| [directory.as_str(), name].concat())
+            });
+            literals
+                .chain(placed.map(|path| self.source.with(path)))
+                .chain(arguments.iter().cloned())
+                .for_each(|text| drop(hand(self.shell, &text)));
         }
     }
 }

@@ -78,7 +78,11 @@ fn landings(shell: &mut Shell<'_>, call: &Call<'_>, follow: Follow) -> Vec<(Text
     let mut landings = Vec::new();
     for source in sources {
         let target = match is_directory {
-            true if call.has("--parents") => target.with(path::join(target, source.trim_start_matches('/'))),
+            true if call.has("--parents") => {
+                let nested = target.with(path::join(target, source.trim_start_matches('/')));
+                shell.make_directory(&nested.with(path::parent(&nested)));
+                nested
+            }
             true => inside(target, source),
             false => target.clone(),
         };

@@ -129,7 +129,10 @@ pub fn editor(shell: &mut Shell<'_>, call: &Call<'_>) {
     for command in commands.iter().chain(call.values("-c --cmd --eval")) {
         script.push(&command.with(format!("\n{}", command.trim_start_matches('+'))));
     }
-    let mut saves = script.trim().is_empty() && !call.has("-R") && call.name() != "view" || script.contains(ANY);
+    // Only ed and vi take their commands from standard input.
+    let mut saves = call.row.name() == "nano"
+        || script.trim().is_empty() && !call.has("-R") && call.name() != "view"
+        || script.contains(ANY);
     for line in script
         .split(['\n', '|'])
         .map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit() || " :,$%.".contains(c)))

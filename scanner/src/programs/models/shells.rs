@@ -54,6 +54,10 @@ fn from_input(shell: &mut Shell<'_>, language: Language, arguments: &[Text]) {
                 shell.print(&code);
             }
             code.flow.file = None;
+            if is_known(&code) {
+                // The shell itself has used the input up.
+                shell.set_input(Text::default());
+            }
             shell.run_shell_text(language, &code, arguments);
         }
     }
@@ -239,6 +243,13 @@ pub fn runner(shell: &mut Shell<'_>, call: &Call<'_>) {
 
 /// tmux and screen run text, or type it into a shell, whose directory is not known here.
 pub fn multiplexer(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let starts_a_command =
+        call.arguments.iter().any(|word| ["new", "split", "run", "respawn"].iter().any(|verb| word.starts_with(verb)));
+    call.arguments
+        .last()
+        .filter(|text| starts_a_command && text.contains(' '))
+        .into_iter()
+        .for_each(|text| shell.run_in_shell(text));
     for text in call.arguments[1..].iter().filter(|text| text.contains(' ')) {
         shell.guess(|shell| shell.run_in_shell(text));
     }

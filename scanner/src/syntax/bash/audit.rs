@@ -12,6 +12,10 @@ const RESERVED: &[&str] = &[
     "in", "-p", "repeat", "select", "then", "time", "until", "while",
 ];
 
+fn in_word(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-./".contains(byte) || *byte == MASK as u8
+}
+
 pub struct Ledger<'t> {
     /// The text that the skeleton stands for.
     pub text: &'t str,
@@ -19,13 +23,15 @@ pub struct Ledger<'t> {
     outline: Outline,
     /// The skeleton, blanked where a node has claimed it.
     unclaimed: Vec<u8>,
+    /// A word that the parser ended where the shell does not.
+    cut_word: Option<Range<usize>>,
 }
 
 impl<'t> Ledger<'t> {
     pub fn new(text: &'t str, origin: Origin, outline: Outline) -> Self {
         let range = outline.start..outline.start + outline.skeleton.len();
         let unclaimed = outline.skeleton.clone().into_bytes();
-        Self { text: &text[range.clone()], origin: origin.nested(range, true), outline, unclaimed }
+        Self { text: &text[range.clone()], origin: origin.nested(range, true), outline, unclaimed, cut_word: None }
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
@@ -52,6 +58,10 @@ impl<'t> Ledger<'t> {
             at = atom.range.end;
         }
         plain(&mut parts, at..range.end);
+        let continues = |offset: usize| self.outline.skeleton.as_bytes().get(offset).is_some_and(in_word);
+        if !range.is_empty() && continues(range.end - 1) && continues(range.end) {
+            self.cut_word.get_or_insert(range.clone());
+        }
         self.claim(range.clone());
         Word { parts, span: self.span(range) }
     }
@@ -66,12 +76,11 @@ impl<'t> Ledger<'t> {
     pub fn audit(&self) -> Option<Command> {
         let atom = self.outline.atoms.iter().find(|atom| atom.parts.is_some()).map(|atom| atom.range.clone());
         let body = || self.outline.here_documents.iter().find(|(_, body)| body.is_some()).map(|(at, _)| *at..*at);
-        let range = atom.or_else(body).or_else(|| self.unclaimed_word())?;
+        let range = atom.or_else(body).or(self.cut_word.clone()).or_else(|| self.unclaimed_word())?;
         Some(Command::Unread { span: self.span(range), why: "the parser left this text out".into() })
     }
 
     fn unclaimed_word(&self) -> Option<Range<usize>> {
-        let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./".contains(byte) || *byte == MASK as u8;
         let mut at = 0;
         for token in self.unclaimed.split(|byte| !in_word(byte)) {
             if !token.iter().all(u8::is_ascii_digit) && !RESERVED.iter().any(|word| word.as_bytes() == token) {

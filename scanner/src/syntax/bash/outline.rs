@@ -381,7 +381,7 @@ impl Outliner<'_, '_> {
                 }
                 // The parser's own ideas about braces, brackets and globs are not needed.
                 let character = self.reader.take_char();
-                if groups == 0 && (b"=!~".contains(&byte) || (zsh && b"{}".contains(&byte))) {
+                if groups == 0 && (b"=!~".contains(&byte) || (zsh && self.is_zsh_brace(byte, before))) {
                     self.outline.skeleton.push_str(character);
                 } else if byte == b'\\' {
                     push_text(&mut parts, character, true);
@@ -392,6 +392,14 @@ impl Outliner<'_, '_> {
             }
         }
         if groups > 0 { self.reader.close(")", start) } else { Ok(()) }
+    }
+
+    /// zsh lets a group's braces touch the words inside it, as in `{ls}`. The reader has just passed `byte`.
+    fn is_zsh_brace(&self, byte: u8, before: &str) -> bool {
+        let ends_word = self.reader.peek(0).is_none_or(|next| b" \t\n;&|)<>".contains(&next));
+        let unmatched =
+            before.matches('{').count() <= before.matches('}').count() || (self.at_command && before.starts_with('{'));
+        (byte == b'{' && self.at_command && before.is_empty()) || (byte == b'}' && ends_word && unmatched)
     }
 
     fn track_reserved_word(&mut self, word: &str) -> Read<()> {

@@ -18,6 +18,7 @@ impl Reader<'_> {
         if zsh && self.rest().split([' ', '"', '\n']).next().is_some_and(|word| word.contains(']')) {
             parameter.index = self.index()?;
         }
+        parameter.unbraced = self.dialect == Dialect::Bash && name_length(&parameter.name) > 0;
         if flagged {
             parameter.operation = Operation::Unprotected;
         } else if let Some(modifiers) = self.zsh_modifiers() {
