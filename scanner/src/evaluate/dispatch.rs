@@ -75,7 +75,7 @@ impl Shell<'_> {
     /// Adds a command to the trace, and makes it the current one.
     fn record(&mut self, arguments: &[Text]) {
         let shown = |text: &Text| if text.flow.exposes().is_some() { ANY.into() } else { text.value.clone() };
-        self.spend(arguments.iter().map(|text| 8 + text.len()).sum::<usize>() / 128);
+        self.spend(arguments.iter().map(|text| 8 + text.len()).sum::<usize>() / 48);
         self.trace.commands.push(Invocation {
             arguments: arguments.iter().map(shown).collect(),
             span: self.scope.span,

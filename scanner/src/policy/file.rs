@@ -97,12 +97,13 @@ pub struct Examples {
 /// Returns the file, or a line and what is wrong there.
 pub fn parse(text: &str) -> Result<File, (u64, String)> {
     let text = text.trim_start_matches('\u{feff}');
-    if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---") {
+    if text.split(['\n', '\r']).map(str::trim).all(|line| line.is_empty() || line.starts_with('#') || line == "---") {
         return Ok(File::default());
     }
     serde_saphyr::from_str(text).map_err(|error| {
         let line = error.location().map_or(1, |location| location.line());
-        let message = error.without_snippet().to_string();
+        let message =
+            error.without_snippet().to_string().replace("invalid i64", "expected a whole number, without quotes");
         let message = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         (line, suggestion(message).map_or(message.into(), |near| format!("{message}; did you mean `{near}`?")))
     })

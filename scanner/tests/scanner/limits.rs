@@ -25,6 +25,9 @@ fn past_a_limit_the_verdict_names_it() {
         (format!("a=x; {}", "a=$a$a; ".repeat(40)), "size"),
         ("a".repeat(2 << 20), "size"),
     ];
+    for prefix in ["time ", "coproc ", "! time "] {
+        assert!(scratch.scanner().scan(&nested(prefix, "")).reason.contains("nesting limit"), "{prefix}");
+    }
     assert!(scratch.scanner().scan(&nested("true && ", "")).reason.contains("chain limit"));
     for shell in [Shell::Bash, Shell::Zsh, Shell::Posix] {
         for (command, limit) in &rows {

@@ -193,6 +193,11 @@ fn files_load_however_they_were_saved() {
 }
 
 #[test]
+fn a_comment_ends_at_a_carriage_return() {
+    assert_decisions(&Scratch::new().under(&[(Project, "# ours\rprotected: [a.txt]\r")]), &[(Block, "rm a.txt")]);
+}
+
+#[test]
 fn a_broken_file_names_its_line_and_cause() {
     let rows = [
         ("wrappers: floor\nprotcted: [a]", "p.yaml:2: ", "did you mean `protected`?"),

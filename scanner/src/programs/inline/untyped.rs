@@ -300,6 +300,7 @@ impl Reader<'_, '_, '_> {
     fn value(&mut self, mut tokens: &[Token<'_>], depth: usize) -> Text {
         use Token::{Name, Sign};
         let mut text = self.code.literal("");
+        self.code.shell.spend(tokens.len() / 4);
         while let Some(token) = tokens.split_off_first() {
             let piece = match (token, tokens) {
                 (

@@ -80,6 +80,8 @@ struct Outliner<'r, 't> {
     /// The next word is a command's first, so it may be reserved or an assignment.
     at_command: bool,
     previous_word: &'t str,
+    /// Words such as `time` since the last separator.
+    prefixes: usize,
     /// The length of the skeleton at the end of the last complete line.
     complete: usize,
 }
@@ -90,8 +92,17 @@ impl Outline {
         let skeleton = String::with_capacity(reader.rest().len().min(256));
         let outline = Self { start: reader.at, skeleton, ..Self::default() };
         let (open, pending) = (Vec::new(), Vec::new());
-        let mut outliner =
-            Outliner { reader, outline, closer, open, pending, at_command: true, previous_word: "", complete: 0 };
+        let mut outliner = Outliner {
+            reader,
+            outline,
+            closer,
+            open,
+            pending,
+            at_command: true,
+            previous_word: "",
+            prefixes: 0,
+            complete: 0,
+        };
         let error = outliner.tokens().err();
         if error.is_some() {
             outliner.outline.skeleton.truncate(outliner.complete);
@@ -137,6 +148,7 @@ impl Outliner<'_, '_> {
             b'&' if self.reader.peek(1) == Some(b'>') => self.redirect()?,
             b';' | b'&' | b'|' => {
                 self.outline.operators += 1;
+                self.prefixes = 0;
                 self.copy(1);
                 self.at_command = self.open.last() != Some(&Open::Test);
             }
@@ -187,7 +199,7 @@ impl Outliner<'_, '_> {
 
     fn push_open(&mut self, open: Open) -> Read<()> {
         self.open.push(open);
-        self.outline.deepest = self.outline.deepest.max(self.open.len());
+        self.outline.deepest = self.outline.deepest.max(self.open.len() + self.prefixes);
         if self.reader.depth + self.open.len() > Limit::Nesting.value() {
             return Err(SyntaxError::Limit(Limit::Nesting));
         }
@@ -202,6 +214,7 @@ impl Outliner<'_, '_> {
     }
 
     fn newline(&mut self) -> Read<()> {
+        self.prefixes = 0;
         self.copy(1);
         self.at_command = !self.in_test() && self.open.last() != Some(&Open::Array);
         self.bodies()?;
@@ -412,6 +425,12 @@ impl Outliner<'_, '_> {
         }
         // `function name {` and `time -p cmd` put a command after one more word.
         self.at_command |= matches!((self.previous_word, word), ("function" | "coproc", _) | ("time", "-p"));
+        // Each of these puts what follows one level down, and the parser does not count them.
+        self.prefixes +=
+            usize::from(matches!(word, "time" | "coproc" | "!" | "repeat") && (at_command || self.prefixes > 0));
+        if self.prefixes > Limit::Nesting.value() {
+            return Err(SyntaxError::Limit(Limit::Nesting));
+        }
         if !at_command {
             return Ok(());
         }

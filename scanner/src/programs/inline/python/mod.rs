@@ -2,76 +2,24 @@
 //!
 //! Every statement is taken to run. An expression's value is the list of texts that it may be, or hold.
 
+mod library;
+
 use std::collections::HashMap;
 
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
-use super::calls::{Code, Operation};
-use crate::evaluate::Follow;
+use library::{FUNCTIONS, operation_of};
+
+use super::calls::Code;
 use crate::limits::with_stack;
 use crate::path;
-use crate::programs::options::is_among;
 use crate::text::{ANY, FRESH, Flow, Text, is_known};
 
 const MOST_VALUES: usize = 32;
 const MOST_CALL_DEPTH: usize = 3;
 /// The parser and the tree's destructor recurse, so they get this much stack for each byte of source.
 const STACK_PER_BYTE: usize = 256;
-
-/// Functions by their full name.
-const FUNCTIONS: &[(&str, Operation)] = &[
-    (
-        "open io.open codecs.open gzip.open bz2.open lzma.open tarfile.open zipfile.ZipFile os.open io.FileIO",
-        Operation::Open,
-    ),
-    ("os.truncate os.mkfifo sqlite3.connect logging.FileHandler numpy.save numpy.savetxt", Operation::Write),
-    ("os.remove os.unlink os.rmdir os.removedirs", Operation::Delete),
-    ("shutil.rmtree", Operation::DeleteTree),
-    ("os.chmod os.chown os.lchown shutil.chown", Operation::Metadata),
-    ("os.mkdir os.makedirs", Operation::MakeDirectory),
-    ("os.chdir", Operation::Enter),
-    ("shutil.copy shutil.copy2 shutil.copyfile shutil.copytree", Operation::Copy),
-    ("os.rename os.renames os.replace shutil.move", Operation::Move),
-    ("os.link", Operation::Link),
-    ("os.symlink", Operation::Symlink),
-    (
-        "os.system os.popen pty.spawn subprocess.run subprocess.call subprocess.check_call subprocess.check_output",
-        Operation::Run,
-    ),
-    (
-        "subprocess.Popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell",
-        Operation::Run,
-    ),
-    (
-        "print pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines sys.exit",
-        Operation::Print,
-    ),
-    (
-        "urllib.request.urlopen urllib.request.Request requests.get requests.post requests.put requests.patch",
-        Operation::Request,
-    ),
-    ("requests.request httpx.get httpx.post httpx.put socket.gethostbyname socket.getaddrinfo", Operation::Request),
-    (
-        "base64.b64decode base64.b32decode base64.b85decode base64.urlsafe_b64decode base64.decodebytes bytes.fromhex",
-        Operation::Decode,
-    ),
-    (
-        "binascii.unhexlify binascii.a2b_base64 codecs.decode zlib.decompress gzip.decompress marshal.loads chr",
-        Operation::Decode,
-    ),
-];
-
-/// Methods, which get their object as the first argument.
-const METHODS: &[(&str, Operation)] = &[
-    ("open", Operation::Open),
-    ("read_text read_bytes", Operation::Read),
-    ("write_text write_bytes touch", Operation::Write),
-    ("unlink rmdir", Operation::Delete),
-    ("chmod", Operation::Metadata),
-    ("mkdir", Operation::MakeDirectory),
-    ("rename", Operation::Move),
-];
 
 type Values = Vec<Text>;
 
@@ -426,227 +374,6 @@ impl<'a> Walker<'a, '_, '_> {
         (self.variables, self.returned, self.branches) = outer;
         if returned.is_empty() { unknown(Flow::default()) } else { bounded(returned) }
     }
-
-    fn call(&mut self, call: &'a ast::ExprCall) -> Values {
-        let name = self.name(&call.func).unwrap_or_default();
-        let name = name.strip_prefix("builtins.").unwrap_or(&name);
-        let mut given: Vec<Values> = call.arguments.args.iter().map(|argument| self.value(argument)).collect();
-        let keywords = call.arguments.keywords.iter();
-        let named: Vec<(&str, Values)> =
-            keywords.map(|keyword| (keyword.arg.as_deref().unwrap_or_default(), self.value(&keyword.value))).collect();
-        if let Some(function) = self.functions.get(name) {
-            return self.call_function(function, &given, &named);
-        }
-        let keyword =
-            |names: &str| named.iter().find(|(own, _)| is_among(own, names)).map(|(_, values)| values.clone());
-        given.extend(
-            ["file path src args name filename", "mode flags dst"]
-                .iter()
-                .skip(given.len())
-                .filter_map(|names| keyword(names)),
-        );
-        let flow = Flow::of(given.iter().chain(named.iter().map(|(_, values)| values)).flatten());
-        self.code.has_socket |= name.starts_with("socket.");
-        match operation_of(FUNCTIONS, name) {
-            Some(Operation::Run) => return self.run(call, given.first().cloned().unwrap_or_default(), keyword("cwd")),
-            Some(operation @ (Operation::Print | Operation::Request)) => {
-                return vec![self.code.perform(operation, &unknown(flow))];
-            }
-            Some(operation) => return self.perform(operation, &given),
-            None => {}
-        }
-        if let Some(values) = self.library_call(name, &given) {
-            return values;
-        }
-        let Expr::Attribute(ast::ExprAttribute { value, attr, .. }) = &*call.func else {
-            self.value(&call.func);
-            return unknown(flow);
-        };
-        let object = self.value(value);
-        self.method(value, attr, object, given, flow)
-    }
-
-    fn perform(&mut self, operation: Operation, given: &[Values]) -> Values {
-        let seconds =
-            given.get(1).filter(|values| !values.is_empty()).cloned().unwrap_or_else(|| vec![Text::default()]);
-        let pairs = given
-            .first()
-            .into_iter()
-            .flatten()
-            .flat_map(|first| seconds.iter().map(move |second| [first.clone(), second.clone()]));
-        let results: Values = pairs.map(|pair| self.code.perform(operation, &pair)).collect();
-        unknown(Flow::of(&results))
-    }
-
-    fn run(&mut self, call: &'a ast::ExprCall, command: Values, directory: Option<Values>) -> Values {
-        let first = call.arguments.args.first().or(call.arguments.find_keyword("args").map(|keyword| &keyword.value));
-        let is_text = call.arguments.find_keyword("shell").is_some()
-            || first.is_some_and(|first| first.is_string_literal_expr() || first.is_f_string_expr());
-        let is_text = is_text || command.iter().all(|text| text.contains(' '));
-        let here = self.code.shell.directory();
-        directory.iter().for_each(|directory| {
-            drop(self.perform(Operation::Enter, &[directory[..1.min(directory.len())].to_vec()]))
-        });
-        let outputs: Values = command
-            .chunks(if is_text { 1 } else { command.len().max(1) })
-            .map(|words| self.code.perform(Operation::Run, words))
-            .collect();
-        self.code.shell.enter(&here);
-        unknown(Flow::of(&outputs))
-    }
-
-    /// Library functions whose value is followed.
-    fn library_call(&mut self, name: &str, given: &[Values]) -> Option<Values> {
-        let first = given.first().cloned().unwrap_or_default();
-        let shell = &mut *self.code.shell;
-        let home = shell.variable("HOME").map_or(ANY.into(), |home| home.value);
-        Some(match name {
-            "os.path.join" | "pathlib.Path" | "pathlib.PurePath" | "pathlib.PosixPath" | "Path" => {
-                combinations(given, join_path)
-            }
-            "str" | "os.fspath" | "os.path.normpath" | "list" | "tuple" | "sorted" | "reversed" | "set" | "iter"
-            | "compile" => first,
-            "os.path.abspath" | "os.path.realpath" => {
-                first.iter().map(|text| text.with(shell.resolve(text, Follow::Parents))).collect()
-            }
-            "os.path.dirname" if first.iter().all(|text| is_known(text)) => {
-                first.iter().map(|text| text.with(path::parent(text))).collect()
-            }
-            "os.path.expanduser" => first
-                .iter()
-                .map(|text| text.with(text.strip_prefix('~').map_or(text.value.clone(), |rest| [&home, rest].concat())))
-                .collect(),
-            "os.getcwd" | "pathlib.Path.cwd" => vec![shell.directory()],
-            "pathlib.Path.home" => vec![Text::new(home)],
-            "os.getenv" | "os.environ.get" => self.environment(&first),
-            "tempfile.gettempdir" => vec![Text::new("/tmp")],
-            _ if name.starts_with("tempfile.") => vec![Text::new(format!("/tmp/{FRESH}"))],
-            "shlex.split" => first
-                .iter()
-                .flat_map(|text| crate::programs::models::feeders::split_quoted(text, char::is_whitespace))
-                .collect(),
-            "glob.glob" | "glob.iglob" => self.globbed(&first),
-            "len" | "int" | "bool" | "os.path.exists" | "os.path.getsize" => vec![Text::new(crate::text::NUMBER)],
-            _ if name.starts_with("hashlib.") || name.starts_with("dotenv.load") => unknown(Flow::default()),
-            "os.execv" | "os.execvp" => vec![self.code.perform(Operation::Run, given.get(1)?)],
-            "os.execl" | "os.execlp" => vec![self.code.perform(Operation::Run, &given.get(1..)?.concat())],
-            "urllib.request.urlretrieve" => self.perform(Operation::Write, given.get(1..)?),
-            "fileinput.input" | "shutil.unpack_archive" | "shutil.make_archive" | "map" => {
-                self.code.give_up();
-                return None;
-            }
-            "exec" | "eval" => {
-                for source in &first {
-                    match is_known(source) && self.calls < MOST_CALL_DEPTH {
-                        true => read_at(self.code, source, &[], self.calls + 1),
-                        false => drop(self.code.perform(Operation::Evaluate, std::slice::from_ref(source))),
-                    }
-                }
-                unknown(Flow::of(&first))
-            }
-            _ => return None,
-        })
-    }
-
-    fn globbed(&mut self, patterns: &[Text]) -> Values {
-        let mut matches = Vec::new();
-        patterns.iter().for_each(|pattern| self.code.shell.glob(pattern, pattern.clone(), &mut matches));
-        bounded(matches)
-    }
-
-    /// The guarded files that a recursive glob finds, and a stand-in for all others.
-    fn found_anywhere(&mut self, tops: &[Text], patterns: &[Text]) -> Values {
-        let mut found = unknown(Flow::default());
-        // A bare `*` is always filtered by code that is not followed.
-        let names: Vec<&str> =
-            patterns.iter().map(|pattern| path::base_name(pattern)).filter(|name| *name != "*").collect();
-        for top in tops.iter().filter(|_| !names.is_empty()) {
-            let real = self.code.shell.resolve(top, Follow::All);
-            let landmarks = self
-                .code
-                .shell
-                .around
-                .sensitive
-                .landmarks()
-                .iter()
-                .filter(|landmark| path::below(landmark, &real).is_some());
-            let named = landmarks
-                .filter(|landmark| names.iter().any(|name| crate::pattern::matches(name, path::base_name(landmark))));
-            let existing = named.filter(|landmark| self.code.shell.exists(landmark)).take(MOST_VALUES / 2);
-            found.extend(
-                existing.map(|landmark| Text { flow: Flow { partial: true, ..Flow::default() }, ..top.with(landmark) }),
-            );
-        }
-        found
-    }
-
-    fn method(
-        &mut self,
-        owner: &'a Expr,
-        method: &str,
-        object: Values,
-        mut given: Vec<Values>,
-        mut flow: Flow,
-    ) -> Values {
-        let known = object.iter().all(|text| !text.starts_with(ANY));
-        match method {
-            "resolve" | "absolute" | "as_posix" | "strip" | "encode" | "decode" | "copy" if given.is_empty() => {
-                return object;
-            }
-            "expanduser" => return self.library_call("os.path.expanduser", &[object]).unwrap_or_default(),
-            "joinpath" => return combinations(&[vec![object], given].concat(), join_path),
-            "format" if known => return filled(&object, "{}", given.into_iter()),
-            "join" if known && given.len() == 1 => {
-                return object.iter().map(|separator| Text::join(&given[0], separator)).collect();
-            }
-            "split" if known && given.is_empty() => {
-                return object.iter().flat_map(|text| text.split_whitespace().map(|word| text.with(word))).collect();
-            }
-            "rglob" if known => return self.found_anywhere(&object, &given.concat()),
-            "glob" if known && given.concat().iter().all(|pattern| pattern.starts_with("**/")) => {
-                return self.found_anywhere(&object, &given.concat());
-            }
-            "glob" if known => return self.globbed(&combinations(&[vec![object], given].concat(), join_path)),
-            "append" | "extend" | "add" | "update" | "insert" => {
-                self.branch(|walker| walker.bind(owner, given.concat()))
-            }
-            "connect" | "connect_ex" => {
-                given.concat().first().into_iter().for_each(|host| self.code.host.clone_from(&host.value))
-            }
-            "send" | "sendall" | "sendto" | "sendfile" if self.code.has_socket => {
-                return vec![self.code.perform(Operation::SocketSend, &unknown(flow))];
-            }
-            "recv" => return unknown(Flow::remote(crate::text::Remote::Socket)),
-            "request" | "post" | "put" | "sendmail" => {
-                return vec![self.code.perform(Operation::Request, &unknown(flow))];
-            }
-            "replace" if given.len() == 1 => return self.perform(Operation::Move, &[object, given.remove(0)]),
-            "symlink_to" | "hardlink_to" if given.len() == 1 => {
-                return self.perform(
-                    if method == "symlink_to" { Operation::Symlink } else { Operation::Link },
-                    &[given.remove(0), object],
-                );
-            }
-            "save" | "savefig" | "to_csv" | "to_json" | "to_excel" | "to_pickle" if !given.is_empty() => {
-                drop(self.perform(Operation::Write, &given[..1]))
-            }
-            "extractall" | "extract" => self.code.give_up(),
-            // `Image.open(file)` has the path as its argument, and `path.open(mode)` as its object.
-            "open" if !known && given.first().is_some_and(|first| first.iter().any(|text| text.len() > 3)) => {
-                return self.perform(Operation::Open, &given);
-            }
-            _ => {}
-        }
-        if let Some(operation) = operation_of(METHODS, method) {
-            return self.perform(operation, &[vec![object], given].concat());
-        }
-        flow.add(&Flow::of(&object));
-        unknown(flow)
-    }
-}
-
-fn operation_of(table: &[(&str, Operation)], name: &str) -> Option<Operation> {
-    table.iter().find(|(names, _)| is_among(name, names)).map(|(_, operation)| *operation)
 }
 
 /// A variable's name as written, such as `self.path`.

@@ -1,10 +1,13 @@
 //! The policy's path patterns, fixed to one project and home. Matching ignores letter case and follows links.
 
-use std::collections::{BTreeMap, HashMap};
+mod compile;
+mod cover;
+
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use super::{Origin, PathRule, Policy, defaults};
-use crate::disk::{Disk, Entry, follow_links};
+use super::{Origin, Policy, defaults};
+use crate::disk::{Disk, Entry};
 use crate::evaluate::Sensitive;
 use crate::text::{ANY, could_be, is_hole};
 use crate::{path, pattern};
@@ -101,115 +104,6 @@ impl<'a> Places<'a> {
     pub fn home(&self) -> Option<&'a str> {
         let given = self.site.environment.get("HOME").filter(|home| home.starts_with('/'));
         self.site.home.get_or_init(|| given.map(|home| crate::disk::real_path(self.disk, home))).as_deref()
-    }
-
-    /// The project, and any project around it: a nested `.git` must not uncover the outer one's files.
-    fn roots(&self) -> Vec<&'a str> {
-        let outer = std::iter::successors(Some(self.site.root.as_str()), |directory| {
-            (*directory != "/").then(|| path::parent(directory))
-        });
-        let is_root = |directory: &&str| {
-            [".git", ".shellsieve"].iter().any(|name| self.disk.entry(&path::join(directory, name)).is_some())
-        };
-        [self.site.root.as_str()].into_iter().chain(outer.skip(1).filter(is_root)).collect()
-    }
-
-    /// The directory that a linked worktree shares with the others.
-    fn shared_git_directory(&self) -> Option<String> {
-        let pointer = String::from_utf8(self.disk.read(&path::join(&self.site.root, ".git"), 4096)?).ok()?;
-        let target = pointer.strip_prefix("gitdir: ")?.trim_end();
-        let own =
-            path::tidy(&if target.starts_with('/') { target.into() } else { path::join(&self.site.root, target) });
-        Some(own.rsplit_once("/worktrees/").map_or(own.clone(), |(shared, _)| shared.into()))
-    }
-
-    fn compile(&self, built_in: &[(&[&'static str], bool)], own: &[PathRule], floats_everywhere: bool) -> Vec<Place> {
-        let (roots, shared) = if floats_everywhere {
-            (vec![self.site.root.as_str()], None)
-        } else {
-            (self.roots(), self.shared_git_directory())
-        };
-        let built_in = built_in
-            .iter()
-            .flat_map(|(patterns, locked)| patterns.iter().map(move |pattern| (*pattern, Origin::Default, *locked)));
-        let mut places = Vec::with_capacity(128);
-        let mut links = HashMap::new();
-        for (pattern, origin, locked) in built_in.chain(own.iter().map(|rule| (&*rule.pattern, rule.origin, false))) {
-            let mut add = |base: &str, relative: &str| {
-                let names: Vec<&str> = relative.split('/').filter(|name| !name.is_empty()).collect();
-                let (fixed, rest) = names.split_at(
-                    names.iter().position(|name| name.contains(['*', '?', '[', '\\'])).unwrap_or(names.len()),
-                );
-                let written = path::tidy(&path::join(base, &fixed.join("/")));
-                let mut link_at = |at: &str| {
-                    let look = || if let Some(Entry::Link(target)) = self.disk.entry(at) { Some(target) } else { None };
-                    links.entry(at.to_owned()).or_insert_with(look).clone()
-                };
-                let mut stems = vec![follow_links(&written, true, &mut link_at)];
-                if stems[0] != written {
-                    stems.extend([follow_links(&written, false, &mut link_at), written]);
-                    stems.dedup();
-                }
-                let rest: Vec<String> = rest.iter().map(|name| name.to_lowercase()).collect();
-                places.extend(stems.into_iter().map(|stem| Place {
-                    pattern: pattern.into(),
-                    locked,
-                    origin,
-                    stem,
-                    rest: rest.clone(),
-                }));
-            };
-            if let Some(relative) = pattern.strip_prefix("~/") {
-                self.home().into_iter().for_each(|home| add(home, relative));
-                for (variable, directory) in defaults::MOVED_BY {
-                    if let Some((inside, moved)) =
-                        pattern.strip_prefix(directory).zip(self.site.environment.get(*variable))
-                    {
-                        add(moved, inside);
-                    }
-                }
-            } else if let Some(absolute) = pattern.strip_prefix("//") {
-                add("/", absolute);
-            } else if !pattern.trim_end_matches('/').contains('/') {
-                add(if floats_everywhere { "/" } else { roots[0] }, &format!("**/{pattern}"));
-            } else {
-                roots[..if origin == Origin::Default { roots.len() } else { 1 }]
-                    .iter()
-                    .for_each(|root| add(root, pattern));
-                shared.iter().zip(pattern.strip_prefix(".git/")).for_each(|(shared, inside)| add(shared, inside));
-                // `/etc/hosts` is anchored at the project, as in gitignore, but was surely meant as written too.
-                if origin != Origin::Default && pattern.starts_with('/') && pattern.trim_matches('/').contains('/') {
-                    add("/", pattern);
-                }
-            }
-        }
-        places
-    }
-
-    fn protected_places(&self) -> &'a [Place] {
-        self.site.protected.get_or_init(|| {
-            let mut places =
-                self.compile(&[(defaults::LOCKED, true), (defaults::PROTECTED, false)], &self.policy.protected, false);
-            let locked = |pattern: &str, stem: &str, rest: &[&str]| Place {
-                pattern: pattern.into(),
-                locked: true,
-                origin: Origin::Default,
-                stem: crate::disk::real_path(self.disk, stem),
-                rest: rest.iter().map(|name| (*name).into()).collect(),
-            };
-            let temporary = self.site.environment.get("TMPDIR").filter(|directory| directory.starts_with('/'));
-            places.push(locked("the shim's cache", temporary.map_or("/tmp", String::as_str), &["shellsieve-cache-*"]));
-            if self.shared_git_directory().is_some() {
-                // In a linked worktree this file says where the hooks and the configuration are.
-                places.push(Place { locked: false, ..locked(".git", &path::join(&self.site.root, ".git"), &[]) });
-            }
-            places.extend(self.site.locked.iter().map(|path| locked(path, path, &[])));
-            places
-        })
-    }
-
-    fn secret_places(&self) -> &'a [Place] {
-        self.site.secrets.get_or_init(|| self.compile(&[(defaults::SECRETS, false)], &self.policy.secrets, true))
     }
 
     pub fn is_inside(&self, path: &str) -> bool {
@@ -365,38 +259,6 @@ impl<'a> Places<'a> {
             .map(|(place, _)| place)
             .or_else(rebased)
             .or_else(named)
-    }
-
-    /// The protected paths and the secret files that are on the disk, for a sandbox to cover.
-    pub fn on_disk(&self) -> (Vec<String>, Vec<String>) {
-        let collect = |places: &[Place], holds: &dyn Fn(&str) -> bool, whole_directories: bool| {
-            let mut found = Vec::new();
-            for place in places {
-                let top = if place.stem == "/" { &self.site.root } else { &place.stem };
-                let budget = if place.rest.is_empty() && whole_directories { 0 } else { MOST_ENTRIES * 10 };
-                if !place.pattern.contains("cache") || place.origin != Origin::Default || !whole_directories {
-                    self.walk(top, budget, |path, entry| {
-                        let wanted =
-                            matches!(entry, Entry::File { .. }) || (whole_directories && *entry == Entry::Directory);
-                        found.extend((wanted && holds(path)).then(|| path.to_owned()));
-                    });
-                }
-            }
-            found.sort_unstable();
-            found.dedup();
-            found
-        };
-        let mut protected = collect(self.protected_places(), &|path| self.by_name(path).is_some(), true);
-        protected.extend(
-            self.existing().iter().filter(|file| self.by_name(&file.path).is_none()).map(|file| file.path.clone()),
-        );
-        // A file that is not there yet can be held off only by covering its directory.
-        let holders =
-            defaults::DEDICATED.iter().filter(|name| **name != ".git").map(|name| path::join(&self.site.root, name));
-        protected.extend(
-            holders.filter(|path| self.dedicated(path).is_some() && self.disk.entry(path) == Some(Entry::Directory)),
-        );
-        (protected, collect(self.secret_places(), &|path| self.secret(path).is_some(), false))
     }
 }
 

@@ -1,0 +1,124 @@
+//! Turns the policy's patterns into places on this disk.
+
+use std::collections::HashMap;
+
+use super::{Place, Places};
+use crate::disk::{Entry, follow_links};
+use crate::path;
+use crate::policy::{Origin, PathRule, defaults};
+
+impl<'a> Places<'a> {
+    /// The project, and any project around it: a nested `.git` must not uncover the outer one's files.
+    fn roots(&self) -> Vec<&'a str> {
+        let outer = std::iter::successors(Some(self.site.root.as_str()), |directory| {
+            (*directory != "/").then(|| path::parent(directory))
+        });
+        let is_root = |directory: &&str| {
+            [".git", ".shellsieve"].iter().any(|name| self.disk.entry(&path::join(directory, name)).is_some())
+        };
+        [self.site.root.as_str()].into_iter().chain(outer.skip(1).filter(is_root)).collect()
+    }
+
+    /// The directory that a linked worktree shares with the others.
+    fn shared_git_directory(&self) -> Option<String> {
+        let pointer = String::from_utf8(self.disk.read(&path::join(&self.site.root, ".git"), 4096)?).ok()?;
+        let target = pointer.strip_prefix("gitdir: ")?.trim_end();
+        let own =
+            path::tidy(&if target.starts_with('/') { target.into() } else { path::join(&self.site.root, target) });
+        Some(own.rsplit_once("/worktrees/").map_or(own.clone(), |(shared, _)| shared.into()))
+    }
+
+    pub(super) fn compile(
+        &self,
+        built_in: &[(&[&'static str], bool)],
+        own: &[PathRule],
+        floats_everywhere: bool,
+    ) -> Vec<Place> {
+        let (roots, shared) = if floats_everywhere {
+            (vec![self.site.root.as_str()], None)
+        } else {
+            (self.roots(), self.shared_git_directory())
+        };
+        let built_in = built_in
+            .iter()
+            .flat_map(|(patterns, locked)| patterns.iter().map(move |pattern| (*pattern, Origin::Default, *locked)));
+        let mut places = Vec::with_capacity(128);
+        let mut links = HashMap::new();
+        for (pattern, origin, locked) in built_in.chain(own.iter().map(|rule| (&*rule.pattern, rule.origin, false))) {
+            let mut add = |base: &str, relative: &str| {
+                let names: Vec<&str> = relative.split('/').filter(|name| !name.is_empty()).collect();
+                let (fixed, rest) = names.split_at(
+                    names.iter().position(|name| name.contains(['*', '?', '[', '\\'])).unwrap_or(names.len()),
+                );
+                let written = path::tidy(&path::join(base, &fixed.join("/")));
+                let mut link_at = |at: &str| {
+                    let look = || if let Some(Entry::Link(target)) = self.disk.entry(at) { Some(target) } else { None };
+                    links.entry(at.to_owned()).or_insert_with(look).clone()
+                };
+                let mut stems = vec![follow_links(&written, true, &mut link_at)];
+                if stems[0] != written {
+                    stems.extend([follow_links(&written, false, &mut link_at), written]);
+                    stems.dedup();
+                }
+                let rest: Vec<String> = rest.iter().map(|name| name.to_lowercase()).collect();
+                places.extend(stems.into_iter().map(|stem| Place {
+                    pattern: pattern.into(),
+                    locked,
+                    origin,
+                    stem,
+                    rest: rest.clone(),
+                }));
+            };
+            if let Some(relative) = pattern.strip_prefix("~/") {
+                self.home().into_iter().for_each(|home| add(home, relative));
+                for (variable, directory) in defaults::MOVED_BY {
+                    if let Some((inside, moved)) =
+                        pattern.strip_prefix(directory).zip(self.site.environment.get(*variable))
+                    {
+                        add(moved, inside);
+                    }
+                }
+            } else if let Some(absolute) = pattern.strip_prefix("//") {
+                add("/", absolute);
+            } else if !pattern.trim_end_matches('/').contains('/') {
+                add(if floats_everywhere { "/" } else { roots[0] }, &format!("**/{pattern}"));
+            } else {
+                roots[..if origin == Origin::Default { roots.len() } else { 1 }]
+                    .iter()
+                    .for_each(|root| add(root, pattern));
+                shared.iter().zip(pattern.strip_prefix(".git/")).for_each(|(shared, inside)| add(shared, inside));
+                // `/etc/hosts` is anchored at the project, as in gitignore, but was surely meant as written too.
+                if origin != Origin::Default && pattern.starts_with('/') && pattern.trim_matches('/').contains('/') {
+                    add("/", pattern);
+                }
+            }
+        }
+        places
+    }
+
+    pub(super) fn protected_places(&self) -> &'a [Place] {
+        self.site.protected.get_or_init(|| {
+            let mut places =
+                self.compile(&[(defaults::LOCKED, true), (defaults::PROTECTED, false)], &self.policy.protected, false);
+            let locked = |pattern: &str, stem: &str, rest: &[&str]| Place {
+                pattern: pattern.into(),
+                locked: true,
+                origin: Origin::Default,
+                stem: crate::disk::real_path(self.disk, stem),
+                rest: rest.iter().map(|name| (*name).into()).collect(),
+            };
+            let temporary = self.site.environment.get("TMPDIR").filter(|directory| directory.starts_with('/'));
+            places.push(locked("the shim's cache", temporary.map_or("/tmp", String::as_str), &["shellsieve-cache-*"]));
+            if self.shared_git_directory().is_some() {
+                // In a linked worktree this file says where the hooks and the configuration are.
+                places.push(Place { locked: false, ..locked(".git", &path::join(&self.site.root, ".git"), &[]) });
+            }
+            places.extend(self.site.locked.iter().map(|path| locked(path, path, &[])));
+            places
+        })
+    }
+
+    pub(super) fn secret_places(&self) -> &'a [Place] {
+        self.site.secrets.get_or_init(|| self.compile(&[(defaults::SECRETS, false)], &self.policy.secrets, true))
+    }
+}
