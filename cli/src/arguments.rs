@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::agent::Agent;
+
 /// A guard for the shell commands that coding agents run.
 #[derive(Parser)]
 #[command(name = "shellsieve", version)]
@@ -34,6 +36,61 @@ pub enum Command {
         #[command(subcommand)]
         action: PolicyAction,
     },
+    /// Guard the coding agents that are used here
+    Init(Installation),
+    /// Undo `init`
+    Uninstall(Installation),
+    /// Probe each installed hook, and explain what is wrong. Exits 1 if anything is
+    Doctor,
+    /// Show the latest decisions, and the rules that interrupt most
+    Log {
+        /// How many decisions to show
+        #[arg(long, value_name = "N", default_value_t = 20)]
+        last: usize,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Let an agent do one thing that it was told to ask about
+    AllowOnce {
+        /// The code in the refusal
+        code: String,
+    },
+    /// Block every guarded agent until `resume`
+    Halt,
+    /// Undo `halt`
+    Resume,
+    /// Judge the tool call that an agent describes on standard input. Exits 2 to block it
+    Hook(Hook),
+}
+
+#[derive(Args)]
+pub struct Installation {
+    /// Only this agent. May be repeated [default: all that are found]
+    #[arg(long, value_enum, value_name = "NAME")]
+    pub agent: Vec<Agent>,
+    /// In the user's own settings, for every project, in place of this project's
+    #[arg(long)]
+    pub user: bool,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+/// The hidden options are the shim's. Shims get committed, so later releases must still accept them.
+#[derive(Args)]
+pub struct Hook {
+    /// The caller, where the payload does not show it
+    #[arg(long, value_enum, value_name = "NAME")]
+    pub agent: Option<Agent>,
+    /// Answer in this version of the shim's protocol
+    #[arg(long, hide = true, value_parser = clap::value_parser!(u8).range(1..=1))]
+    pub shim: Option<u8>,
+    /// Only say whether the shim may use its cache
+    #[arg(long, hide = true, requires = "shim")]
+    pub probe: bool,
+    /// The project that the shim belongs to
+    #[arg(long, hide = true)]
+    pub root: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -1,8 +1,14 @@
 //! The `shellsieve` command.
 
+mod agent;
+mod allowance;
 mod arguments;
+mod clock;
 mod commands;
 mod diagnostic;
+mod hook;
+mod install;
+mod log;
 mod project;
 mod sandbox;
 mod state;
@@ -36,5 +42,13 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Explain(explain) => commands::explain::run(explain),
         Command::Run { options, command } => commands::run::run(&options, &command),
         Command::Policy { options, action } => commands::policy::run(&options, action),
+        Command::Hook(hook) => commands::hook::run(hook),
+        Command::Init(installation) => commands::init::install(&installation),
+        Command::Uninstall(installation) => commands::init::uninstall(&installation),
+        Command::Doctor => commands::doctor::run(),
+        Command::Log { last, format } => commands::log::run(last, format),
+        Command::AllowOnce { code } => commands::allow_once::run(&code),
+        Command::Halt => commands::halt::halt(),
+        Command::Resume => commands::halt::resume(),
     }
 }

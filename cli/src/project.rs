@@ -10,6 +10,7 @@ use crate::arguments::{Options, ShellName};
 use crate::state;
 
 const MOST_POLICY_BYTES: u64 = 1 << 20;
+const POLICY_FILE: &str = ".shellsieve/policy.yaml";
 
 pub struct Project {
     pub root: PathBuf,
@@ -34,8 +35,31 @@ impl Project {
         Ok(Self { root: root.unwrap_or_else(|| root_of(&cwd)), cwd })
     }
 
+    /// The project's own, or else that of the checkout whose worktree it is.
     pub fn policy_file(&self) -> PathBuf {
-        self.root.join(".shellsieve/policy.yaml")
+        let own = self.root.join(POLICY_FILE);
+        let inherited = || Some(self.main_checkout()?.join(POLICY_FILE)).filter(|file| file.exists());
+        if own.symlink_metadata().is_ok() { own } else { inherited().unwrap_or(own) }
+    }
+
+    /// Trust in a checkout's policy extends to the same text in its worktrees.
+    pub fn trusts(&self, policy: &str) -> bool {
+        state::is_trusted(&self.root, policy)
+            || self.main_checkout().is_some_and(|main| state::is_trusted(&main, policy))
+    }
+
+    /// The checkout that this project is a linked git worktree of.
+    fn main_checkout(&self) -> Option<PathBuf> {
+        let follow = |file: &Path, prefix: &str| {
+            let text = file.is_file().then(|| std::fs::read_to_string(file).ok())??;
+            file.parent()?.join(text.strip_prefix(prefix)?.trim_end()).canonicalize().ok()
+        };
+        let pointer = self.root.join(".git");
+        let private = follow(&pointer, "gitdir: ")?;
+        // Anyone can write a pointer, so it counts only if the repository points back.
+        let is_acknowledged = follow(&private.join("gitdir"), "")? == pointer;
+        let shared = private.ancestors().nth(2).filter(|shared| is_acknowledged && shared.ends_with(".git"))?;
+        shared.parent().map(Path::to_owned)
     }
 
     pub fn policy(&self, options: &Options) -> Result<Policy> {
@@ -50,7 +74,7 @@ impl Project {
             policy = policy.with_file(&file.to_string_lossy(), &text, Layer::User)?;
         }
         if let Some(text) = read_policy(&self.policy_file())? {
-            let layer = if state::is_trusted(&self.root, &text) { Layer::TrustedProject } else { Layer::Project };
+            let layer = if self.trusts(&text) { Layer::TrustedProject } else { Layer::Project };
             policy = policy.with_file(&self.policy_file().to_string_lossy(), &text, layer)?;
         }
         Ok(policy)
@@ -63,15 +87,19 @@ impl Project {
             ShellName::Sh => Shell::Sh,
         };
         let scanner = Scanner::new(&self.root).with_policy(policy).with_shell(shell);
-        options.policy.iter().filter_map(|file| file.canonicalize().ok()).fold(scanner, Scanner::locking)
+        let inherited = Some(self.policy_file()).filter(|file| !file.starts_with(&self.root));
+        let files = options.policy.iter().chain(&inherited);
+        files.filter_map(|file| file.canonicalize().ok()).fold(scanner, Scanner::locking)
     }
 }
 
 fn root_of(cwd: &Path) -> PathBuf {
     let real = cwd.canonicalize().unwrap_or_else(|_| cwd.into());
-    let is_root =
-        |directory: &&Path| [".shellsieve", ".git"].iter().any(|name| directory.join(name).symlink_metadata().is_ok());
-    real.ancestors().find(is_root).unwrap_or(&real).into()
+    real.ancestors().find(|directory| is_root(directory)).unwrap_or(&real).into()
+}
+
+pub fn is_root(directory: &Path) -> bool {
+    [".shellsieve", ".git"].iter().any(|name| directory.join(name).symlink_metadata().is_ok())
 }
 
 /// The file's text, or nothing if there is no such file.

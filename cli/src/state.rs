@@ -1,6 +1,6 @@
 //! What shellsieve keeps in the home directory. No variable but `HOME` moves it, so a command cannot either.
 
-use std::io::Write as _;
+use std::io::{ErrorKind, Write as _};
 use std::os::unix::fs::{DirBuilderExt as _, PermissionsExt as _};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,10 @@ use sha2::{Digest as _, Sha256};
 
 pub fn home() -> Result<PathBuf> {
     std::env::home_dir().filter(|home| home.is_absolute()).context("HOME is not set")
+}
+
+pub fn is_home(real_path: &Path) -> bool {
+    home().is_ok_and(|home| home.canonicalize().is_ok_and(|home| home == real_path))
 }
 
 pub fn config_directory() -> Result<PathBuf> {
@@ -38,6 +42,19 @@ pub fn write_atomically(path: &Path, content: &str, mode: u32) -> Result<()> {
         std::io::Result::Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Exists from `halt` until `resume`.
+pub fn halt_file() -> Result<PathBuf> {
+    Ok(directory()?.join("halt"))
+}
+
+pub fn is_halted() -> Result<bool> {
+    let file = halt_file()?;
+    match file.symlink_metadata() {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(false),
+        found => found.map(|_| true).with_context(|| format!("cannot tell whether {} exists", file.display())),
+    }
 }
 
 /// Holds the SHA-256 of the project's trusted policy file.

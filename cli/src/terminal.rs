@@ -12,6 +12,11 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
+/// As [`printable`], for text that must not start a line of its own.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
 /// Writes to standard output, in colour where that is wanted. A reader that has gone is no error.
 pub fn print(text: &str) -> Result<()> {
     match writeln!(anstream::stdout(), "{}", text.trim_end_matches('\n')) {

@@ -1,0 +1,44 @@
+//! `shellsieve hook`.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use shellsieve_scanner::Refusal;
+
+use crate::arguments::{Hook, Options};
+use crate::hook::answer::SHIM_GREETING;
+use crate::hook::judge::{Judgement, judge};
+use crate::hook::{PROBE_SESSION, deadline, payload};
+use crate::project::Project;
+use crate::{log, terminal};
+
+/// With the shim's probe, this stays under the time-out that `init` registers.
+const DEADLINE: Duration = Duration::from_secs(5);
+
+pub fn run(hook: Hook) -> Result<ExitCode> {
+    if hook.probe {
+        return probe(&hook);
+    }
+    let (agent, shim) = (hook.agent, hook.shim);
+    let judged = deadline::within(DEADLINE, move || match payload::read(std::io::stdin(), agent) {
+        Ok(Some(call)) => judge(&call, &hook),
+        Ok(None) => Ok(Judgement::NO_OPINION),
+        Err(error) => Ok(Judgement::refusal(agent, Refusal::BadInput, &error)),
+    });
+    let Judgement { answer, entry } =
+        judged.flatten().unwrap_or_else(|error| Judgement::refusal(agent, Refusal::Internal, &error));
+    if let Some(entry) = entry.filter(|entry| entry.session.as_deref() != Some(PROBE_SESSION)) {
+        // A full disk must not change a verdict. `doctor` reports a log that cannot be written.
+        _ = log::append(entry);
+    }
+    if shim.is_some() { answer.tell_shim() } else { answer.tell_agent() }
+}
+
+fn probe(hook: &Hook) -> Result<ExitCode> {
+    let options = Options { root: hook.root.clone(), ..Options::default() };
+    let policy = Project::find(&options).and_then(|project| project.policy(&options));
+    let cache = if policy.is_ok_and(|policy| policy.shim_cache_is_enabled()) { "cache" } else { "no-cache" };
+    terminal::print(&format!("{SHIM_GREETING} {cache}"))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,177 @@
+//! Gives a call its verdict, and turns that into what the caller can do about it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use serde_json::Value;
+use shellsieve_scanner::{Decision, FileUse, Refusal, Verdict};
+
+use super::Action;
+use super::answer::{Answer, explain};
+use super::payload::Call;
+use crate::agent::Agent;
+use crate::allowance::{self, Request};
+use crate::arguments::{Hook, Options, ShellName};
+use crate::log::{Entry, Outcome};
+use crate::project::{self, Project};
+use crate::terminal::{printable, quoted};
+use crate::{sandbox, state};
+
+pub struct Judgement {
+    pub answer: Answer,
+    /// Nothing, where nothing was judged.
+    pub entry: Option<Entry>,
+}
+
+impl Judgement {
+    pub const NO_OPINION: Self = Self { answer: Answer::NoOpinion, entry: None };
+
+    /// A block for a call that could not be read or judged.
+    pub fn refusal(hook_agent: Option<Agent>, refusal: Refusal, error: &anyhow::Error) -> Self {
+        let verdict = Verdict::refusal(refusal, format!("{error:#}"));
+        Self {
+            answer: Answer::Block(explain(&verdict)),
+            entry: Some(Entry::new(hook_agent, &verdict, Outcome::Denied)),
+        }
+    }
+}
+
+pub fn judge(call: &Call, hook: &Hook) -> Result<Judgement> {
+    let (answer, outcome, verdict) = match &call.work {
+        _ if state::is_halted()? => {
+            let verdict = Verdict::refusal(Refusal::Halted, "the user has halted all agents");
+            (Answer::Block(explain(&verdict)), Outcome::Denied, verdict)
+        }
+        None => return Ok(Judgement::NO_OPINION),
+        Some((action, subject)) => {
+            let shell = shell_of(call.dialect.agent());
+            Case { call, hook, action: *action, subject, shell, projects: projects(call, hook)? }.decide()
+        }
+    };
+    let entry = Entry {
+        session: call.session.clone(),
+        cwd: Some(call.cwd.to_string_lossy().into()),
+        action: call.work.as_ref().map(|(action, _)| *action),
+        subject: call.work.as_ref().map(|(action, subject)| summary(*action, subject)),
+        ..Entry::new(Some(call.dialect.agent()), &verdict, outcome)
+    };
+    Ok(Judgement { answer, entry: Some(entry) })
+}
+
+struct Case<'a> {
+    call: &'a Call,
+    hook: &'a Hook,
+    action: Action,
+    subject: &'a str,
+    shell: ShellName,
+    projects: (Project, Option<Project>),
+}
+
+impl Case<'_> {
+    fn decide(&self) -> (Answer, Outcome, Verdict) {
+        let (own, visited) = &self.projects;
+        let mut verdict = self.scan(own);
+        if let Some(stricter) =
+            visited.iter().map(|other| self.scan(other)).find(|other| other.verdict > verdict.verdict)
+        {
+            verdict = stricter;
+        }
+        let verdict = sandbox::realistic(verdict);
+        let (answer, outcome) = match verdict.verdict {
+            Decision::Allow => (Answer::NoOpinion, Outcome::Passed),
+            Decision::Sandbox => match self.sandboxed() {
+                Some(reply) => (Answer::Reply(reply), Outcome::Sandboxed),
+                None => self.ask(&verdict.clone().without_sandbox()),
+            },
+            Decision::Ask => self.ask(&verdict),
+            Decision::Block => (Answer::Block(explain(&verdict)), Outcome::Denied),
+        };
+        (answer, outcome, verdict)
+    }
+
+    fn scan(&self, project: &Project) -> Verdict {
+        let options = Options { shell: self.shell, ..Options::default() };
+        let scanner = match crate::commands::check::scanner(project, &options) {
+            Ok(scanner) => own_binary().into_iter().fold(scanner, |scanner, binary| scanner.locking(binary)),
+            Err(refusal) => return *refusal,
+        };
+        let file_use = match self.action {
+            Action::Run => return scanner.scan_in(self.subject, &self.call.cwd),
+            Action::Read => FileUse::Read(self.subject),
+            Action::Write => FileUse::Write(self.subject),
+            Action::Delete => FileUse::Delete(self.subject),
+            Action::Patch => FileUse::Patch(self.subject),
+        };
+        scanner.scan_file_use(file_use, &self.call.cwd)
+    }
+
+    /// The reply that moves the command into `shellsieve run`.
+    fn sandboxed(&self) -> Option<Value> {
+        let binary = own_binary().filter(|_| self.action == Action::Run)?;
+        let (root, cwd) = (self.projects.0.root.to_str()?, self.call.cwd.to_str()?);
+        let words =
+            [binary.to_str()?, "run", "--root", root, "--cwd", cwd, "--shell", self.shell.into(), "--", self.subject];
+        let mut input = self.call.input.clone();
+        input["command"] = words.map(quoted).join(" ").into();
+        self.call.dialect.rewrite(&input)
+    }
+
+    fn ask(&self, verdict: &Verdict) -> (Answer, Outcome) {
+        let reason = explain(verdict);
+        if let Some(reply) = self.call.dialect.ask(&self.call.payload, &reason) {
+            return (Answer::Reply(reply), Outcome::Asked);
+        }
+        let cwd = self.call.cwd.canonicalize().unwrap_or_else(|_| self.call.cwd.clone());
+        let request = Request { action: self.action, subject: self.subject.into(), cwd: cwd.to_string_lossy().into() };
+        let scope = if self.hook.root.is_some() { "project" } else { "user" };
+        let registration = format!("{} {scope}", self.hook.agent.unwrap_or(self.call.dialect.agent()));
+        let way_on = match allowance::claim(request, &verdict.reason, &registration) {
+            Ok(allowance::Outcome::Granted) => return (Answer::NoOpinion, Outcome::AllowedOnce),
+            Ok(allowance::Outcome::Waiting { code }) => format!(
+                "To permit it, the user runs `shellsieve allow-once {code}` in their own terminal. \
+                 Then repeat exactly the same call."
+            ),
+            Err(error) => printable(&format!("It cannot be permitted with allow-once: {error:#}")),
+        };
+        (Answer::Block(format!("{reason}\n{way_on}")), Outcome::Denied)
+    }
+}
+
+/// The session's project, and the one that the call is made in if that is another. Both policies apply, so that
+/// an agent does not shed its own by changing directory.
+fn projects(call: &Call, hook: &Hook) -> Result<(Project, Option<Project>)> {
+    let around = |directory: &Path| Project::find(&Options { cwd: Some(directory.into()), ..Options::default() });
+    let announced = call.dialect.agent().project_variable().and_then(std::env::var_os).map(PathBuf::from);
+    let start = hook.root.clone().or(announced.filter(|directory| directory.is_absolute()));
+    let mut own = around(start.as_ref().unwrap_or(&call.agent_directory)).context("cannot find the project")?;
+    // The payload may name only the call's directory, but the hook is started in the session's.
+    if start.is_none() && !project::is_root(&own.root) {
+        own = around(Path::new(".")).ok().filter(|here| project::is_root(&here.root)).unwrap_or(own);
+    }
+    let visited =
+        Some(around(&call.cwd)?).filter(|visited| visited.root != own.root && project::is_root(&visited.root));
+    Ok((own, visited))
+}
+
+fn shell_of(agent: Agent) -> ShellName {
+    let chosen = std::env::var_os("CLAUDE_CODE_SHELL").filter(|_| agent == Agent::Claude);
+    let is_zsh = chosen.or_else(|| std::env::var_os("SHELL")).is_some_and(|shell| Path::new(&shell).ends_with("zsh"));
+    if is_zsh && agent.follows_login_shell() { ShellName::Zsh } else { ShellName::Bash }
+}
+
+fn own_binary() -> Option<PathBuf> {
+    // Without /proc there is only the name that we were called by, which the shim makes absolute.
+    let called = || std::env::args_os().next().map(PathBuf::from).filter(|path| path.is_absolute());
+    std::env::current_exe().ok().or_else(called)
+}
+
+/// A patch is logged by its headers, since the rest is the content of files.
+fn summary(action: Action, subject: &str) -> String {
+    match action {
+        Action::Run | Action::Read | Action::Write | Action::Delete => subject.into(),
+        Action::Patch => {
+            let is_header = |line: &&str| line.starts_with("*** ") && line.contains(": ") || line.starts_with("diff ");
+            subject.lines().filter(is_header).collect::<Vec<_>>().join("\n")
+        }
+    }
+}

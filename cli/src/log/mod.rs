@@ -1,0 +1,141 @@
+//! The log of decisions: JSON Lines, append-only, rotated.
+
+mod redact;
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Write as _};
+use std::os::unix::fs::{MetadataExt as _, PermissionsExt as _};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result};
+use rustix::fs::{Mode, OFlags};
+use serde::{Deserialize, Serialize};
+use shellsieve_scanner::{Basis, Decision, Verdict};
+
+use crate::agent::Agent;
+use crate::hook::Action;
+use crate::{clock, state};
+
+const SCHEMA: u32 = 1;
+const ROTATION_BYTES: u64 = 4 << 20;
+const OLDER_FILES: u8 = 3;
+const MOST_TEXT_BYTES: usize = 4096;
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub schema: u32,
+    pub time: String,
+    pub agent: Option<Agent>,
+    pub session: Option<String>,
+    pub cwd: Option<String>,
+    pub action: Option<Action>,
+    pub subject: Option<String>,
+    pub verdict: Decision,
+    pub basis: Basis,
+    pub rule_id: Option<String>,
+    pub reason: String,
+    pub outcome: Outcome,
+}
+
+/// What the agent was told.
+#[derive(Clone, Copy, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    Passed,
+    Sandboxed,
+    Asked,
+    Denied,
+    AllowedOnce,
+}
+
+impl Outcome {
+    pub fn interrupts(self) -> bool {
+        match self {
+            Self::Asked | Self::Denied => true,
+            Self::Passed | Self::Sandboxed | Self::AllowedOnce => false,
+        }
+    }
+}
+
+impl Entry {
+    pub fn new(agent: Option<Agent>, verdict: &Verdict, outcome: Outcome) -> Self {
+        Self {
+            schema: SCHEMA,
+            time: clock::timestamp(clock::now()),
+            agent,
+            session: None,
+            cwd: None,
+            action: None,
+            subject: None,
+            verdict: verdict.verdict,
+            basis: verdict.basis,
+            rule_id: verdict.rule_id.clone(),
+            reason: verdict.reason.clone(),
+            outcome,
+        }
+    }
+}
+
+pub fn append(mut entry: Entry) -> Result<()> {
+    for text in entry.subject.iter_mut().chain([&mut entry.reason]) {
+        let kept = &text[..text.floor_char_boundary(MOST_TEXT_BYTES)];
+        *text = redact::credentials(kept) + if kept.len() < text.len() { "…" } else { "" };
+    }
+    let mut file = open()?;
+    // One write to a file in append mode, so that concurrent hooks never interleave.
+    file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())?;
+    Ok(rotate(&file, &state::directory()?)?)
+}
+
+/// The current file, ready to be added to.
+pub fn open() -> Result<File> {
+    let directory = state::directory()?;
+    let path = generation(&directory, 0);
+    // Without NONBLOCK, a pipe in its place would hang the hook.
+    let flags = OFlags::WRONLY | OFlags::APPEND | OFlags::CREATE | OFlags::NOFOLLOW | OFlags::NONBLOCK;
+    let open = || rustix::fs::open(&path, flags, Mode::RUSR | Mode::WUSR);
+    let file = File::from(open().or_else(|_| {
+        state::make_private_directory(&directory)?;
+        open().with_context(|| format!("cannot write {}", path.display()))
+    })?);
+    if file.metadata()?.mode() & 0o077 != 0 {
+        file.set_permissions(Permissions::from_mode(0o600))?;
+    }
+    Ok(file)
+}
+
+/// A hook that still has the old file open adds its line there, so none is lost.
+fn rotate(file: &File, directory: &Path) -> io::Result<()> {
+    let opened = file.metadata()?;
+    if opened.len() < ROTATION_BYTES || file.try_lock().is_err() {
+        return Ok(());
+    }
+    let is_current = generation(directory, 0).metadata()?.ino() == opened.ino();
+    for age in (0..OLDER_FILES).rev().filter(|&age| is_current && generation(directory, age).exists()) {
+        fs::rename(generation(directory, age), generation(directory, age + 1))?;
+    }
+    Ok(())
+}
+
+/// Every entry, oldest first, and the number of lines that are not entries.
+pub fn read() -> Result<(Vec<Entry>, usize)> {
+    let (directory, mut entries, mut unreadable) = (state::directory()?, Vec::new(), 0);
+    for path in (0..=OLDER_FILES).rev().map(|age| generation(&directory, age)) {
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => continue,
+            other => other.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        for line in bytes.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {
+            match serde_json::from_slice::<Entry>(line) {
+                Ok(entry) if entry.schema == SCHEMA => entries.push(entry),
+                _ => unreadable += 1,
+            }
+        }
+    }
+    Ok((entries, unreadable))
+}
+
+fn generation(directory: &Path, age: u8) -> PathBuf {
+    directory.join(if age == 0 { "log.jsonl".into() } else { format!("log.{age}.jsonl") })
+}
