@@ -92,11 +92,11 @@ survey() {
 }
 
 check_binary() {
-    # An agent that is started in the home, or above it, has the usual install locations under it.
-    if cd -P -- "$HOME" 2>/dev/null && [ "$PWD" = "$project" ]; then :; else
+    # The home holds the usual install locations, so it does not count as a project here.
+    if [ "$(cd -P -- "$HOME" 2>/dev/null && pwd)" != "$project" ]; then
         case $binary in "$project"/*) block "the binary $binary is inside the project" "$reinstall" ;; esac
     fi
-    # macOS's sh sets OSTYPE, but it may have been told to be dash, which does not.
+    # macOS's sh sets OSTYPE, unless it has been switched to dash.
     survey || { OSTYPE=$(uname -s | tr '[:upper:]' '[:lower:]') && survey; } ||
         block "stat cannot describe $binary" 'shellsieve doctor'
     mode=${facts#* }
@@ -163,7 +163,7 @@ find_token() {
     if [ -r "$proc/$PPID/stat" ]; then
         read -r started <"$proc/$PPID/stat"
         # shellcheck disable=SC2086 # The fields after the program's name, which may itself hold anything.
-        set -- ${started##*) }
+        set -- ${started##*\) }
         started=${20-}
     elif [ -n "$boot" ]; then
         started=$(ps -o lstart= -p "$PPID")
