@@ -1,8 +1,11 @@
 //! `cargo xtask`: the project's own tasks, most of them a call into the workbench.
 
+mod bench;
 mod checks;
+mod e2e;
 mod fuzz_seeds;
 mod manual;
+mod scratch;
 mod setup;
 
 use std::path::{Path, PathBuf};
@@ -64,6 +67,23 @@ enum Task {
     Docs,
     /// Write the fuzz targets' seeds and dictionary from the corpus
     FuzzSeeds,
+    /// Drive real agents against a scripted model, with and without the guard
+    E2e {
+        /// [default: all]
+        clients: Vec<e2e::Client>,
+        /// Test this binary, here. The task passes it to itself once it is isolated
+        #[arg(long, hide = true)]
+        isolated: Option<PathBuf>,
+    },
+    /// Time the hook and the shim, as whole processes, against /bin/true
+    Bench {
+        /// How many times to run each
+        #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..))]
+        runs: u32,
+        /// Time this binary [default: a fresh release build]
+        #[arg(long, value_name = "FILE")]
+        binary: Option<PathBuf>,
+    },
 }
 
 const SHARDS: &str = "target/shards";
@@ -90,6 +110,9 @@ fn run(task: Task, root: &Path) -> Result<()> {
         Task::Setup => setup::install_missing(),
         Task::Docs => manual::write(root),
         Task::FuzzSeeds => fuzz_seeds::write(root),
+        Task::E2e { clients, isolated: None } => e2e::run(root, &clients),
+        Task::E2e { clients, isolated: Some(binary) } => e2e::run_isolated(root, &clients, &binary),
+        Task::Bench { runs, binary } => bench::run(root, runs, binary),
         Task::Round { seed, count, budget, shard } => {
             let seed = seed.unwrap_or(SystemTime::UNIX_EPOCH.elapsed()?.as_secs());
             let findings = round::play(

@@ -1,0 +1,73 @@
+//! What the guard adds to each tool call: whole processes, as ratios to `/bin/true`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::scratch::{self, Scratch};
+
+const COMMAND: &str = "git status --short && grep -rn TODO src | head -20";
+const WARM_UP_RUNS: u32 = 10;
+
+pub fn run(root: &Path, runs: u32, binary: Option<PathBuf>) -> Result<()> {
+    let binary = binary.map_or_else(|| scratch::build(root, &["--release", "--package", "shellsieve"]), Ok)?;
+    let scratch = Scratch::new(&binary)?;
+    scratch.shellsieve(&["init", "--agent", "claude"])?;
+    let payload = scratch.temporary.join("payload.json");
+    let call = json!({
+        "session_id": "bench", "cwd": scratch.project, "hook_event_name": "PreToolUse",
+        "tool_name": "Bash", "tool_input": {"command": COMMAND},
+    });
+    fs::write(&payload, call.to_string())?;
+    let mut subjects = subjects(&scratch)?;
+    let mut times = vec![Vec::new(); subjects.len()];
+    // Taking turns spreads any other load on the machine evenly.
+    for round in 0..WARM_UP_RUNS + runs {
+        for ((name, command), times) in subjects.iter_mut().zip(&mut times) {
+            command.stdin(File::open(&payload)?).stdout(Stdio::null());
+            if *name == COLD {
+                command.env("SHELLSIEVE_SESSION_ID", round.to_string());
+            }
+            let start = Instant::now();
+            ensure!(command.status()?.success(), "{name} failed");
+            times.extend((round >= WARM_UP_RUNS).then(|| start.elapsed()));
+        }
+    }
+    times.iter_mut().for_each(|times| times.sort());
+    let quartile = |times: &[Duration], which: usize| times[times.len() * which / 4].as_secs_f64() * 1e3;
+    println!("| Process | Median | Quartiles | × `/bin/true` |\n|---|--:|--:|--:|");
+    for ((name, _), own) in subjects.iter().zip(&times) {
+        let [lower, median, upper] = [1, 2, 3].map(|which| quartile(own, which));
+        println!("| {name} | {median:.2} ms | {lower:.2}–{upper:.2} ms | {:.1} |", median / quartile(&times[0], 2));
+    }
+    Ok(())
+}
+
+/// Each run of this one is the first of a new session.
+const COLD: &str = "Cold shim and hook";
+
+fn subjects(scratch: &Scratch) -> Result<Vec<(&'static str, Command)>> {
+    let settings: Value = serde_json::from_slice(&fs::read(scratch.project.join(".claude/settings.json"))?)?;
+    let registered = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().context("no hook")?;
+    let command = |program: &Path, arguments: &[&str]| {
+        let mut command = scratch.command(program);
+        command.args(arguments);
+        command
+    };
+    let shell = Path::new("/bin/sh");
+    let shim = || command(shell, &[".shellsieve/shim.sh", "claude"]);
+    let mut uncached = shim();
+    uncached.env("SHELLSIEVE_SHIM_CACHE", "0");
+    Ok(vec![
+        ("`/bin/true`", command(Path::new("/bin/true"), &[])),
+        ("Hook alone", command(&scratch.binary, &["hook"])),
+        ("Warm shim and hook", shim()),
+        ("The same, inside the agent's `sh -c`", command(shell, &["-c", registered])),
+        (COLD, shim()),
+        ("Shim and hook with the cache off", uncached),
+    ])
+}

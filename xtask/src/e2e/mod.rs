@@ -1,0 +1,58 @@
+//! `cargo xtask e2e`: real agents, a scripted model, and no network but loopback.
+
+mod clients;
+mod model;
+mod trial;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context as _, Result, ensure};
+use clap::ValueEnum as _;
+pub use clients::Client;
+
+use crate::scratch;
+
+const CLIENTS: &str = "target/e2e";
+
+/// Installs the clients, then runs this task again in a sandbox where only a fresh `/run` can be written.
+pub fn run(root: &Path, chosen: &[Client]) -> Result<()> {
+    // Asked first, since the build may replace this program's file.
+    let task = std::env::current_exe()?;
+    let binary = scratch::build(root, &["--workspace"])?;
+    let mut npm = Command::new("npm");
+    npm.args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--save-exact", "--prefix"])
+        .arg(root.join(CLIENTS));
+    npm.args(or_all(chosen).iter().map(|client| client.package()));
+    ensure!(npm.status().context("cannot run npm: install Node.js 20 or later")?.success(), "`npm install` failed");
+    let mut sandbox = Command::new("bwrap");
+    sandbox.args(["--unshare-net", "--unshare-pid", "--unshare-ipc", "--die-with-parent", "--new-session"]);
+    sandbox.args(["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run"]);
+    sandbox.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    sandbox.args(["--setenv", "TMPDIR", "/run", "--"]).arg(task).args(["e2e", "--isolated"]).arg(binary);
+    let status = sandbox.args(chosen.iter().map(|client| client.name())).status();
+    ensure!(status.context("cannot run bwrap: run `cargo xtask setup`")?.success(), "the end-to-end test failed");
+    Ok(())
+}
+
+pub fn run_isolated(root: &Path, chosen: &[Client], binary: &Path) -> Result<()> {
+    let mut failures = 0;
+    for &client in or_all(chosen) {
+        let program = root.join(CLIENTS).join("node_modules/.bin").join(client.name());
+        for (name, guard) in trial::GUARDS {
+            let result = trial::run(client, &program, binary, guard);
+            failures += usize::from(result.is_err());
+            println!(
+                "{}, {name}: {}",
+                client.package(),
+                result.map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into())
+            );
+        }
+    }
+    ensure!(failures == 0, "{failures} trials failed");
+    Ok(())
+}
+
+fn or_all(chosen: &[Client]) -> &[Client] {
+    if chosen.is_empty() { Client::value_variants() } else { chosen }
+}
