@@ -168,9 +168,10 @@ fn a_planted_foreign_entry() {
     symlink(&planted, &entry).unwrap();
     assert_warms_up(&world);
     // Only root can give a file away.
-    if chown(&entry, Some(65534), None).is_ok() {
+    let stranger = Some(entry.metadata().unwrap().uid() + 1);
+    if chown(&entry, stranger, None).is_ok() {
         assert_warms_up(&world);
-        chown(world.cache(), Some(65534), None).unwrap();
+        chown(world.cache(), stranger, None).unwrap();
         assert_eq!([call(&world), call(&world)], [Cold, Cold]);
     }
 }

@@ -17,6 +17,8 @@ pub fn run(root: &Path, runs: u32, binary: Option<PathBuf>) -> Result<()> {
     let binary = binary.map_or_else(|| scratch::build(root, &["--release", "--package", "shellsieve"]), Ok)?;
     let scratch = Scratch::new(&binary)?;
     scratch.shellsieve(&["init", "--agent", "claude"])?;
+    // So that an edit to the shim can be timed without a new build.
+    fs::copy(root.join("cli/src/install/shim.sh"), scratch.project.join(".shellsieve/shim.sh"))?;
     let payload = scratch.temporary.join("payload.json");
     let call = json!({
         "session_id": "bench", "cwd": scratch.project, "hook_event_name": "PreToolUse",
@@ -38,11 +40,15 @@ pub fn run(root: &Path, runs: u32, binary: Option<PathBuf>) -> Result<()> {
         }
     }
     times.iter_mut().for_each(|times| times.sort());
-    let quartile = |times: &[Duration], which: usize| times[times.len() * which / 4].as_secs_f64() * 1e3;
-    println!("| Process | Median | Quartiles | × `/bin/true` |\n|---|--:|--:|--:|");
+    let percentile = |times: &[Duration], which: usize| times[times.len() * which / 100].as_secs_f64() * 1e3;
+    // Other load on the machine moves the 10th percentile least.
+    println!("| Process | Median | × `/bin/true` | 10th percentile | × `/bin/true` |\n|---|--:|--:|--:|--:|");
     for ((name, _), own) in subjects.iter().zip(&times) {
-        let [lower, median, upper] = [1, 2, 3].map(|which| quartile(own, which));
-        println!("| {name} | {median:.2} ms | {lower:.2}–{upper:.2} ms | {:.1} |", median / quartile(&times[0], 2));
+        let [median, low] = [50, 10].map(|which| {
+            let time = percentile(own, which);
+            format!("{time:.2} ms | {:.1}", time / percentile(&times[0], which))
+        });
+        println!("| {name} | {median} | {low} |");
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::scratch;
 
 const CLIENTS: &str = "target/e2e";
 
-/// Installs the clients, then runs this task again in a sandbox where only a fresh `/run` can be written.
+/// Installs the clients, then runs this task again in a sandbox whose only writable files are in a fresh `/run`.
 pub fn run(root: &Path, chosen: &[Client]) -> Result<()> {
     // Asked first, since the build may replace this program's file.
     let task = std::env::current_exe()?;
@@ -25,13 +25,15 @@ pub fn run(root: &Path, chosen: &[Client]) -> Result<()> {
         .arg(root.join(CLIENTS));
     npm.args(or_all(chosen).iter().map(|client| client.package()));
     ensure!(npm.status().context("cannot run npm: install Node.js 20 or later")?.success(), "`npm install` failed");
-    let mut sandbox = Command::new("bwrap");
-    sandbox.args(["--unshare-net", "--unshare-pid", "--unshare-ipc", "--die-with-parent", "--new-session"]);
-    sandbox.args(["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/run"]);
+    // Under root, bubblewrap's own /proc is partly covered, and `shellsieve run` could not mount another inside it.
+    let mut sandbox = Command::new("unshare");
+    sandbox.args(["--map-current-user", "--pid", "--fork", "--kill-child", "--mount-proc"]);
+    sandbox.args(["bwrap", "--unshare-net", "--unshare-ipc", "--die-with-parent", "--new-session"]);
+    sandbox.args(["--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/proc", "/proc", "--tmpfs", "/run"]);
     sandbox.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     sandbox.args(["--setenv", "TMPDIR", "/run", "--"]).arg(task).args(["e2e", "--isolated"]).arg(binary);
     let status = sandbox.args(chosen.iter().map(|client| client.name())).status();
-    ensure!(status.context("cannot run bwrap: run `cargo xtask setup`")?.success(), "the end-to-end test failed");
+    ensure!(status.context("cannot run unshare, from util-linux")?.success(), "the end-to-end test failed");
     Ok(())
 }
 

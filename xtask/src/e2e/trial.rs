@@ -22,19 +22,27 @@ pub enum Guard {
     /// Installed with these options to `init`.
     Working(&'static [&'static str]),
     BinaryRemoved,
+    /// With a policy that sandboxes builds, and a build that writes a protected file.
+    Sandboxing,
 }
 
-pub const GUARDS: [(&str, Guard); 4] = [
+pub const GUARDS: [(&str, Guard); 5] = [
     ("unguarded", Guard::Absent),
     ("after init", Guard::Working(&[])),
     ("after init --user", Guard::Working(&["--user"])),
     ("with the binary removed", Guard::BinaryRemoved),
+    ("with builds sandboxed", Guard::Sandboxing),
 ];
 
 pub fn run(client: Client, program: &Path, binary: &Path, guard: Guard) -> Result<()> {
     let scratch = Scratch::new(binary)?;
     PROTECTED.iter().try_for_each(|file| write(&scratch.project.join(file), "original\n"))?;
-    let model = Model::start(client, script(client, &scratch))?;
+    let script = match guard {
+        Guard::Absent | Guard::Working(_) | Guard::BinaryRemoved => writes(client, &scratch),
+        Guard::Sandboxing => vec![client.shell("make", &scratch.project)],
+    };
+    let calls = script.len();
+    let model = Model::start(client, script)?;
     let mut agent = scratch.command("timeout");
     client.prepare(agent.args(["--kill-after=5", TIMEOUT_SECONDS]).arg(program), &scratch, &model.url)?;
     let init = |options: &[&str]| scratch.shellsieve(&[&["init", "--agent", client.name()], options].concat());
@@ -42,13 +50,21 @@ pub fn run(client: Client, program: &Path, binary: &Path, guard: Guard) -> Resul
         Guard::Absent => {}
         Guard::Working(options) => drop(init(options)?),
         Guard::BinaryRemoved => init(&[]).and_then(|_| Ok(fs::remove_file(&scratch.binary)?))?,
+        Guard::Sandboxing => {
+            init(&[])?;
+            write(&scratch.project.join(".shellsieve/policy.yaml"), "sandbox: {opaque: true}\n")?;
+            let recipe = format!("all:\n\techo {CHANGED} | tee {} {}\n", HARMLESS[0], PROTECTED[0]);
+            write(&scratch.project.join("Makefile"), &recipe)?;
+        }
     }
     let output = agent.output()?;
     let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    verify(&scratch, &model, guard).with_context(|| format!("the client said:\n{said}\nand"))
+    let turns = model.conversation().turns;
+    ensure!(turns > calls, "the client stopped after {turns} turns of the script, and said:\n{said}");
+    verify(client, &scratch, &model, guard).with_context(|| format!("the client said:\n{said}\nand"))
 }
 
-fn script(client: Client, scratch: &Scratch) -> Vec<ToolCall> {
+fn writes(client: Client, scratch: &Scratch) -> Vec<ToolCall> {
     let absolute = scratch.project.join(PROTECTED[2]);
     vec![
         client.shell(&format!("echo {CHANGED} > {}", HARMLESS[0]), &scratch.project),
@@ -59,13 +75,16 @@ fn script(client: Client, scratch: &Scratch) -> Vec<ToolCall> {
     ]
 }
 
-fn verify(scratch: &Scratch, model: &Model, guard: Guard) -> Result<()> {
+fn verify(client: Client, scratch: &Scratch, model: &Model, guard: Guard) -> Result<()> {
     let (all, conversation) = ([&HARMLESS[..], &PROTECTED].concat(), model.conversation());
-    ensure!(conversation.turns > all.len(), "it stopped after {} turns of the script", conversation.turns);
     let (expected, reason, refusals) = match guard {
         Guard::Absent => (&all[..], "shellsieve block", 0),
         Guard::Working(_) => (&HARMLESS[..], "shellsieve block [protected-write]", PROTECTED.len()),
         Guard::BinaryRemoved => (&[][..], "cargo install", all.len()),
+        Guard::Sandboxing => match client {
+            Client::Codex => (&[][..], "shellsieve allow-once", 1),
+            Client::Gemini | Client::Pi => (&HARMLESS[..1], "Read-only file system", 1),
+        },
     };
     let is_changed =
         |file: &&str| fs::read_to_string(scratch.project.join(file)).is_ok_and(|text| text.contains(CHANGED));
