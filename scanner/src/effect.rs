@@ -29,6 +29,8 @@ pub enum Nature {
     Wrapper,
     /// Runs code that the scanner cannot read.
     Opaque,
+    /// `shellsieve run`: what it runs is already in the sandbox.
+    Sandbox,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -40,7 +40,7 @@ pub fn contract_and_snapshots(root: &Path) -> Vec<String> {
         .collect()
 }
 
-fn cargo(root: &Path, arguments: &str) -> Command {
+pub fn cargo(root: &Path, arguments: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     command.args(arguments.split(' ')).current_dir(root);
     // `cargo run` set these for xtask, and build scripts that watch them would be run again.

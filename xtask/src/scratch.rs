@@ -20,14 +20,8 @@ pub struct Scratch {
 
 /// Runs `cargo build` with these options, and returns the `shellsieve` that it made.
 pub fn build(root: &Path, options: &[&str]) -> Result<PathBuf> {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["build", "--message-format=json-render-diagnostics"]).args(options).current_dir(root);
-    // `cargo run` set these for xtask, and build scripts that watch them would be run again.
-    for (name, _) in std::env::vars_os() {
-        if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
-            cargo.env_remove(name);
-        }
-    }
+    let mut cargo = crate::checks::cargo(root, "build --message-format=json-render-diagnostics");
+    cargo.args(options);
     let output = cargo.stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "`cargo build` failed");
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten();

@@ -28,8 +28,8 @@ pub fn run(options: &Options, action: PolicyAction) -> Result<ExitCode> {
 
 fn show(project: &Project, options: &Options) -> Result<()> {
     let policy = project.policy(options)?;
-    let is_trusted = read_policy(&project.policy_file())
-        .is_ok_and(|text| text.is_some_and(|text| state::is_trusted(&project.root, &text)));
+    let is_trusted =
+        read_policy(&project.policy_file()).is_ok_and(|text| text.is_some_and(|text| project.trusts(&text)));
     for relaxation in policy.relaxations().iter().filter(|_| !is_trusted) {
         print(&format!(
             "# Not in force until `shellsieve policy trust`: {}",

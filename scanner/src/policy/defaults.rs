@@ -4,6 +4,8 @@
 /// No policy can unprotect these: they hold the guard, its state, and its registration with each agent.
 pub const LOCKED: &[&str] = &[
     "/.shellsieve/",
+    // At any depth too: an agent started there later would take it for its project's.
+    ".shellsieve/",
     ".claude/settings.json",
     ".claude/settings.local.json",
     ".codex/hooks.json",

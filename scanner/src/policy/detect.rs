@@ -111,7 +111,10 @@ pub fn detections<'t>(policy: &Policy, places: &Places<'_>, trace: &'t Trace) ->
         {
             add(Detection::WrapperFloor, format!("{} runs under {}", name(), display(&wrapper.arguments[0])), set_by);
         }
-        if let Some(set_by) = policy.sandbox_opaque.filter(|_| command.nature == Nature::Opaque) {
+        let mut parents = std::iter::successors(command.parent, |at| trace.commands[*at].parent);
+        let is_exposed =
+            command.nature == Nature::Opaque && parents.all(|at| trace.commands[at].nature != Nature::Sandbox);
+        if let Some(set_by) = policy.sandbox_opaque.filter(|_| is_exposed) {
             add(Detection::SandboxOpaque, format!("{} runs code that cannot be read", name()), set_by);
         }
     }

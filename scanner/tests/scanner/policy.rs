@@ -167,6 +167,8 @@ fn the_floor_and_the_sandbox_raise_and_never_lower() {
     let rows = [
         (Sandbox, "make && ls"),
         (Sandbox, "npm test"),
+        (Allow, "shellsieve run -- make"),
+        (Sandbox, "shellsieve run --root / -- make"),
         (Sandbox, "python3 a.py"),
         (Allow, "ls | wc"),
         (Ask, "make; cat .env"),

@@ -21,6 +21,7 @@ fn a_certain_target_blocks_and_a_possible_one_asks() {
         (Allow, "[ -z \"$OUT\" ] && exit 1; rm -rf \"$OUT\"/*"),
         (Allow, "mkdir -p .git/hooks ~/.ssh; rm -rf .github .git/index.lock"),
         (Block, "rm -rf ./*"),
+        (Block, "echo x > src/.shellsieve/shim.sh"),
         (Block, "rm -rf ~/* /usr"),
         (Block, "chmod -R 777 /"),
     ];

@@ -1,6 +1,6 @@
 //! openssl, sqlite3, and shellsieve itself.
 
-use crate::effect::Hazard;
+use crate::effect::{Hazard, Nature};
 use crate::evaluate::Shell;
 use crate::programs::options::is_among;
 use crate::programs::row::Role;
@@ -71,10 +71,17 @@ pub fn sqlite(shell: &mut Shell<'_>, call: &Call<'_>) {
 
 pub fn shellsieve(shell: &mut Shell<'_>, call: &Call<'_>) {
     match &call.operands[..] {
-        [verb, command @ ..] if &**verb == "run" => match command {
-            [text] => shell.run_in_shell(text),
-            words => shell.run(words),
-        },
+        [verb, command @ ..] if &**verb == "run" => {
+            match command {
+                [text] => shell.run_in_shell(text),
+                words => shell.run(words),
+            }
+            // Another program of that name, or another root or policy, may not be the same sandbox.
+            let is_moved = ["PATH", "HOME", "TMPDIR"].iter().any(|name| shell.assigned(name).is_some());
+            if &*call.arguments[0] == "shellsieve" && !call.has("--root --cwd --policy") && !is_moved {
+                shell.set_nature(Nature::Sandbox);
+            }
+        }
         [verb, ..]
             if (is_among(verb, "init uninstall allow-once resume") && !call.has("--dry-run"))
                 || crate::text::is_open(verb) =>
