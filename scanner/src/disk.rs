@@ -92,6 +92,8 @@ pub fn follow_links(path: &str, follow_last: bool, mut link_at: impl FnMut(&str)
         match component {
             "" | "." => continue,
             ".." if resolved.contains(ANY) => resolved = ANY.into(),
+            // The evaluator keeps descriptors under this name, which is itself a link into /proc.
+            ".." if resolved == "/dev/fd" => resolved = "/proc/self".into(),
             ".." => resolved.truncate(resolved.rfind('/').unwrap_or(0)),
             _ if leads => resolved = component.into(),
             _ => {

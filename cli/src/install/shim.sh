@@ -17,7 +17,7 @@ system_locations='/usr/local/bin /opt/homebrew/bin /usr/bin'
 # The caller's PATH may lead into the project, so nothing is looked up in it.
 callers_path=${PATH-}
 PATH=/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin
-reinstall='cargo install --locked --force --path cli (in a checkout of shellsieve)'
+reinstall='cargo install --locked --force --path cli # in a checkout of shellsieve'
 newline='
 '
 

@@ -200,7 +200,7 @@ impl Shell<'_> {
             }
             true
         });
-        for landmark in self.around.sensitive.landmarks().iter().filter(|_| !complete) {
+        for landmark in if complete { &[] } else { self.around.sensitive.landmarks() } {
             let relative = path::below(landmark, &to).unwrap_or_default();
             let real = path::join(from, relative);
             landing.extend(self.kind(&real).filter(|_| !relative.is_empty()).map(|kind| (relative.into(), real, kind)));

@@ -363,7 +363,7 @@ impl Shell<'_> {
             }
             !matches!(path::base_name(relative), "node_modules" | "objects" | "site-packages")
         });
-        for landmark in self.around.sensitive.landmarks().iter().filter(|_| !complete) {
+        for landmark in if complete { &[] } else { self.around.sensitive.landmarks() } {
             if let Some(relative) = path::below(landmark, &top).filter(|_| self.kind(landmark) == Some(Kind::File)) {
                 consider(self, relative, landmark);
             }

@@ -185,7 +185,9 @@ fn trap(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         for signal in signals.iter().filter(|_| &**action != "-") {
             // Another signal can come at any time: now, and when the shell ends, stand for all of them.
             if !matches!(signal.to_uppercase().as_str(), "EXIT" | "0") {
-                shell.in_child(|shell| drop(shell.eval(action)));
+                let mut outcome = shell.may_fail();
+                outcome.join(shell.eval(action));
+                shell.settle(outcome);
             }
             // An earlier action may have fired before this one replaced it, so all are kept.
             shell.define(Defined::Trap, action, Definition::Text(action.clone()));

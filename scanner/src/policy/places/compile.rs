@@ -43,7 +43,7 @@ impl<'a> Places<'a> {
             .iter()
             .flat_map(|(patterns, locked)| patterns.iter().map(move |pattern| (*pattern, Origin::Default, *locked)));
         let mut places = Vec::with_capacity(128);
-        let mut links = HashMap::new();
+        let mut entries = HashMap::<String, Option<Entry>>::with_capacity(128);
         for (pattern, origin, locked) in built_in.chain(own.iter().map(|rule| (&*rule.pattern, rule.origin, false))) {
             let mut add = |base: &str, relative: &str| {
                 let names: Vec<&str> = relative.split('/').filter(|name| !name.is_empty()).collect();
@@ -52,8 +52,12 @@ impl<'a> Places<'a> {
                 );
                 let written = path::tidy(&path::join(base, &fixed.join("/")));
                 let mut link_at = |at: &str| {
-                    let look = || if let Some(Entry::Link(target)) = self.disk.entry(at) { Some(target) } else { None };
-                    links.entry(at.to_owned()).or_insert_with(look).clone()
+                    if !entries.contains_key(at) {
+                        // Most places are in directories that are not there, and those need no look.
+                        let is_orphan = matches!(entries.get(path::parent(at)), Some(None));
+                        entries.insert(at.to_owned(), if is_orphan { None } else { self.disk.entry(at) });
+                    }
+                    if let Some(Entry::Link(target)) = &entries[at] { Some(target.clone()) } else { None }
                 };
                 let mut stems = vec![follow_links(&written, true, &mut link_at)];
                 if stems[0] != written {
@@ -65,6 +69,7 @@ impl<'a> Places<'a> {
                     pattern: pattern.into(),
                     locked,
                     origin,
+                    is_absent: matches!(entries.get(&stem), Some(None)),
                     stem,
                     rest: rest.clone(),
                 }));
@@ -103,6 +108,7 @@ impl<'a> Places<'a> {
             let locked = |pattern: &str, stem: &str, rest: &[&str]| Place {
                 pattern: pattern.into(),
                 locked: true,
+                is_absent: false,
                 origin: Origin::Default,
                 stem: crate::disk::real_path(self.disk, stem),
                 rest: rest.iter().map(|name| (*name).into()).collect(),

@@ -38,6 +38,8 @@ pub struct Place {
     origin: Origin,
     /// The absolute path up to the first wildcard.
     stem: String,
+    /// Nothing was at the stem when the place was made.
+    is_absent: bool,
     /// The components from the first wildcard on, in lower case.
     rest: Vec<String>,
 }
@@ -152,7 +154,7 @@ impl<'a> Places<'a> {
     fn existing(&self) -> &'a [Existing] {
         self.site.existing.get_or_init(|| {
             let mut found = Vec::new();
-            for place in self.protected_places().iter().filter(|place| place.rest.is_empty()) {
+            for place in self.protected_places().iter().filter(|place| place.rest.is_empty() && !place.is_absent) {
                 self.walk(&place.stem, MOST_GUARDED_FILES, |path, entry| {
                     let real = if matches!(entry, Entry::Link(_)) {
                         crate::disk::real_path(self.disk, path)

@@ -51,6 +51,7 @@ const SUBCOMMANDS: &[Row] = &[
     row("rebase", "").options(&[SKIPS_HOOKS, ("-x= --exec=", Script)]).also("-s= -X= --onto="),
     row("fetch ls-remote", "").options(&[("--upload-pack=", Script)]).model(fetch),
     row("clone", "").options(&[("-u= --upload-pack=", Script), ("--separate-git-dir=", Into)]).also("-b= -o= -c= -j= --branch= --origin= --depth= --config= --reference= --filter=").model(clone),
+    row("init", "").options(&[("--separate-git-dir=", Into)]).also("-b= --initial-branch= --template=").model(init),
     row("config", "").also("-f= -e -l -t= --file= --blob= --type= --default= --comment= --edit --list --get --get-all --get-regexp --get-urlmatch --unset --unset-all --remove-section --rename-section --global").model(config::config),
     row("rm", "").options(&[("-n --dry-run --cached", DryRun)]).also("-f --force").model(worktree::rm),
     row("mv", "").options(&[("-n --dry-run", DryRun)]).model(super::models::copy::mv),
@@ -136,6 +137,15 @@ fn clone(shell: &mut Shell<'_>, call: &Call<'_>) {
     if !shell.exists(&directory) {
         shell.change(crate::effect::Change::Write, &directory, crate::evaluate::Follow::All, Reach::Tree);
         shell.make_directory(&directory);
+    }
+}
+
+fn init(shell: &mut Shell<'_>, call: &Call<'_>) {
+    let top = call.operands.first().cloned().unwrap_or_else(|| Text::new("."));
+    shell.make_directory(&top.with(path::join(&top, ".git")));
+    // A template brings its own hooks.
+    for template in call.values("--template") {
+        shell.copy(template, &top.with(path::join(&top, ".git")), crate::evaluate::Copying::Tree);
     }
 }
 

@@ -15,7 +15,10 @@ pub const FUNCTIONS: &[(&str, Operation)] = &[
         "open io.open codecs.open gzip.open bz2.open lzma.open tarfile.open zipfile.ZipFile os.open io.FileIO",
         Operation::Open,
     ),
-    ("os.truncate os.mkfifo sqlite3.connect logging.FileHandler numpy.save numpy.savetxt", Operation::Write),
+    (
+        "os.truncate os.mkfifo sqlite3.connect logging.FileHandler logging.basicConfig numpy.save numpy.savetxt",
+        Operation::Write,
+    ),
     ("os.remove os.unlink os.rmdir os.removedirs", Operation::Delete),
     ("shutil.rmtree", Operation::DeleteTree),
     ("os.chmod os.chown os.lchown shutil.chown", Operation::Metadata),
