@@ -6,7 +6,7 @@ use crate::effect::{Action, Cause};
 use crate::limits::Limit;
 use crate::syntax::tree::{Part, Substitution, Word, is_name};
 use crate::syntax::{self, Dialect, SyntaxError};
-use crate::text::{ANY, NUMBER, Text};
+use crate::text::{ANY, FRESH, NUMBER, Text};
 
 impl Shell<'_> {
     /// The fields of a command's word.
@@ -22,7 +22,18 @@ impl Shell<'_> {
             [Part::Bare(text)] if !text.contains(['{', '~', '*', '?', '[', '(', '=']) => fields.push(Text::new(text)),
             [Part::Quoted(text)] => fields.push(Text::new(text)),
             parts if self.scope.dialect != Dialect::Posix && braces::has_braces(parts) => match braces::expand(parts) {
-                Ok(words) => words.iter().for_each(|parts| self.fields(parts, fields)),
+                Ok(words) => {
+                    words.iter().for_each(|parts| self.fields(parts, fields));
+                    // zsh expands braces last. Where the word also splits, its fields are only among these.
+                    let expands = parts.iter().any(|part| !matches!(part, Part::Bare(_) | Part::Quoted(_)));
+                    if self.scope.dialect == Dialect::Zsh
+                        && expands
+                        && words.len() > 1
+                        && fields.len() - first > words.len()
+                    {
+                        fields.insert(first + 1, Text::new(FRESH));
+                    }
+                }
                 Err(limit) => self.halt(limit),
             },
             parts => self.fields(parts, fields),

@@ -7,6 +7,8 @@ use crate::text::{Flow, Text};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
     Quoted,
+    /// As quoted, except that it makes no field when it is empty.
+    Whole,
     /// Unquoted in the source: it globs, but does not split.
     Literal,
     /// The result of an unquoted expansion: it splits and globs.
@@ -33,7 +35,7 @@ impl Field {
     fn push(&mut self, text: &str, quoting: Quoting) {
         self.text.push_str(text);
         self.started |= quoting == Quoting::Quoted || !text.is_empty();
-        if quoting == Quoting::Quoted {
+        if matches!(quoting, Quoting::Quoted | Quoting::Whole) {
             pattern::escape_into(&mut self.pattern, text);
         } else {
             self.pattern.push_str(text);

@@ -60,13 +60,21 @@ impl Shell<'_> {
             // Under `set -u` the command never runs, so it gets a value that does no harm.
             selection.texts.push(if self.state.options.nounset { Text::new(FRESH) } else { Text::default() });
         }
-        let texts = self.operate(operation, &target.0, &selection);
+        let mut texts = self.operate(operation, &target.0, &selection);
         let unquoted = quoting != Quoting::Quoted;
         let protected = self.scope.dialect == Dialect::Zsh && !self.state.options.word_split;
         if matches!(operation, Operation::Unprotected) {
             quoting = Quoting::Expanded;
-        } else if protected && texts.iter().any(|text| !text.is_empty()) {
-            quoting = Quoting::Quoted;
+        } else if protected && unquoted {
+            // zsh neither splits nor globs a value, but it drops the empty ones.
+            let last = texts.len().saturating_sub(1);
+            texts = texts
+                .into_iter()
+                .enumerate()
+                .filter(|(at, text)| !text.is_empty() || [0, last].contains(at))
+                .map(|(_, text)| text)
+                .collect();
+            quoting = Quoting::Whole;
         }
         if selection.spread == Spread::Joined && !unquoted {
             let separator = self.variable("IFS").map_or(" ".into(), |ifs| ifs.chars().take(1).collect::<String>());
@@ -133,7 +141,14 @@ impl Shell<'_> {
 
     fn push_operand(&mut self, name: &str, action: SwitchAction, word: &[Part], quoting: Quoting, pieces: &mut Pieces) {
         match action {
-            SwitchAction::Default | SwitchAction::Alternative => self.push_word(word, quoting, pieces),
+            SwitchAction::Default | SwitchAction::Alternative => {
+                let splits = self.scope.dialect != Dialect::Zsh || self.state.options.word_split;
+                self.push_word(
+                    word,
+                    if splits || quoting == Quoting::Quoted { quoting } else { Quoting::Literal },
+                    pieces,
+                );
+            }
             SwitchAction::Assign => {
                 let text = self.joined(word);
                 pieces.push(&text, quoting);

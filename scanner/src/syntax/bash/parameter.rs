@@ -12,6 +12,15 @@ impl Reader<'_> {
     pub fn short_parameter(&mut self) -> Read<Option<Part>> {
         self.at += 1;
         let zsh = self.dialect == Dialect::Zsh;
+        if zsh
+            && self.peek(0) == Some(b'#')
+            && self.peek(1).is_some_and(|next| next.is_ascii_alphanumeric() || b"_@*$?-#".contains(&next))
+        {
+            self.at += 1;
+            return Ok(self
+                .name(usize::MAX)
+                .map(|parameter| Parameter { operation: Operation::Length, ..parameter }.into()));
+        }
         let flagged = zsh && self.rest().starts_with(['=', '~', '^']) && name_length(&self.rest()[1..]) > 0;
         self.at += usize::from(flagged);
         let Some(mut parameter) = self.name(if zsh { usize::MAX } else { 1 }) else { return Ok(None) };
