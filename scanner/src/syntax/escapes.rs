@@ -1,4 +1,4 @@
-//! Backslash escapes, as `$'…'`, `printf` and `echo -e` decode them.
+//! Backslash escapes, as `$'…'`, `printf`, `echo -e` and backticks decode them.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Escapes {
@@ -58,6 +58,20 @@ pub fn decode(text: &str, style: Escapes) -> String {
         bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     }
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The command between two backticks, with one level of backslashes removed.
+pub fn in_backticks(raw: &str, double_quoted: bool) -> String {
+    let mut body = String::with_capacity(raw.len());
+    let mut characters = raw.chars().peekable();
+    while let Some(character) = characters.next() {
+        let removed = |&next: &char| "$`\\\n".contains(next) || (next == '"' && double_quoted);
+        match (character == '\\').then(|| characters.next_if(removed)).flatten() {
+            Some('\n') => {}
+            escaped => body.push(escaped.unwrap_or(character)),
+        }
+    }
+    body
 }
 
 fn digits(text: &str, radix: u32, most: usize) -> Option<(u32, &str)> {

@@ -77,7 +77,7 @@ fn parse_nested(text: &str, origin: Origin, depth: usize, has_dollar_quotes: &Ce
         return Reading::failed(SyntaxError::Limit(Limit::Nesting));
     }
     let offsets = if text.is_ascii() { Vec::new() } else { text.char_indices().map(|(at, _)| at).collect() };
-    let mut lowering = Lowering { origin, depth, offsets, length: text.len(), limit: None, has_dollar_quotes };
+    let mut lowering = Lowering { origin, depth, offsets, text, limit: None, has_dollar_quotes };
     // A here-document's end word needs its newline.
     let mut source = format!("{text}\n");
     let (mut lists, mut error) = run_parser(&source);
@@ -110,14 +110,14 @@ struct Lowering<'a> {
     depth: usize,
     /// The parser counts characters. This holds each one's byte offset, unless all are ASCII.
     offsets: Vec<usize>,
-    length: usize,
+    text: &'a str,
     limit: Option<SyntaxError>,
 }
 
 impl Lowering<'_> {
     fn byte(&self, character: usize) -> usize {
         let offset = if self.offsets.is_empty() { Some(character) } else { self.offsets.get(character).copied() };
-        offset.map_or(self.length, |offset| offset.min(self.length))
+        offset.map_or(self.text.len(), |offset| offset.min(self.text.len()))
     }
 
     fn span(&self, location: &Location) -> Span {
@@ -318,7 +318,13 @@ impl Lowering<'_> {
                 let content = content.iter().map(|unit| match unit {
                     ast::BackquoteUnit::Literal(character) | ast::BackquoteUnit::Backslashed(character) => character,
                 });
-                parts.push(self.substitution(&content.collect::<String>(), Origin::Within(self.span(location))));
+                // The parser takes the second backslash of a pair before a newline for a line continuation.
+                let raw =
+                    self.text.get(self.byte(location.range.start) + 1..self.byte(location.range.end).saturating_sub(1));
+                let body = raw
+                    .filter(|raw| raw.contains("\\\\\n"))
+                    .map_or_else(|| content.collect(), |raw| super::escapes::in_backticks(raw, quoted));
+                parts.push(self.substitution(&body, Origin::Within(self.span(location))));
             }
             ast::TextUnit::Arith { content, location: _ } => parts.push(Part::Arithmetic(self.text(content))),
         }

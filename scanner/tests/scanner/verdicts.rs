@@ -138,6 +138,7 @@ fn sh_gets_both_readings() {
         (Block, "cat <(rm .git/config)"),
         (Allow, "cat <(ls); a=(1 2)"),
         (Block, "if"),
+        (Block, "dash -c ': `: \"\\$\\\\\n(rm .git/config)\"`'"),
     ];
     assert_decisions(&sh, &rows);
     assert_decisions(&scratch.scanner(), &[(Allow, "[[ a > .git/config ]]")]);

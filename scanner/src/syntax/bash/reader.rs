@@ -225,15 +225,7 @@ impl<'t> Reader<'t> {
     fn backticks(&mut self, context: Context) -> Read<Part> {
         let raw = self.delimited("`", "`")?;
         let range: Range<usize> = self.at - 1 - raw.len()..self.at - 1;
-        let mut body = String::with_capacity(raw.len());
-        let mut characters = raw.chars().peekable();
-        while let Some(character) = characters.next() {
-            let removed = |&next: &char| "$`\\\n".contains(next) || (next == '"' && context == Context::DoubleQuotes);
-            match (character == '\\').then(|| characters.next_if(removed)).flatten() {
-                Some('\n') => {}
-                escaped => body.push(escaped.unwrap_or(character)),
-            }
-        }
+        let body = escapes::in_backticks(raw, context == Context::DoubleQuotes);
         let reading = super::parse(&body, self.dialect, self.origin.nested(range, body == raw), self.depth);
         Ok(Part::Substitution(Rc::new(reading.deferred()?), Substitution::Output))
     }
