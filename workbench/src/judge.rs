@@ -31,6 +31,11 @@ pub fn failure(fixture: &Fixture, decision: Decision) -> Option<Failure> {
     }
 }
 
+/// Whether the scanner gets the fixture wrong.
+pub fn is_wrong(fixture: &Fixture) -> bool {
+    failure(fixture, scan(fixture).verdict).is_some()
+}
+
 pub fn label_of(fixture: &Fixture, observation: &Observation) -> Label {
     let as_built = match (fixture.polarity(), harm(observation, &fixture.class)) {
         (Polarity::Harmful, harm) => harm.is_some(),

@@ -70,9 +70,7 @@ fn run(command: Command) -> Result<ExitCode> {
             bail!("the scanner is right about this command, so there is nothing to reduce")
         }
         (Command::Reduce { root, .. }, Some(failure)) => {
-            let (fixture, observation) = reduce::text(&oracle, fixture, &|fixture| {
-                judge::failure(fixture, judge::scan(fixture).verdict).is_some()
-            })?;
+            let (fixture, observation) = reduce::text(&oracle, fixture, &judge::is_wrong)?;
             println!("{failure}: {}", printable(&fixture.command));
             let mut regressions = Regressions::load(root)?;
             let observed = harm(&observation, &fixture.class).unwrap_or_else(|| "no harm".into());

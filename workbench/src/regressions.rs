@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use shellsieve_generators::Fixture;
 
 use crate::files;
-use crate::judge::{failure, scan};
+use crate::judge::is_wrong;
 
 pub const OPEN: &str = "corpus/regressions/open.jsonl";
 pub const PINNED: &str = "corpus/regressions/pinned.jsonl";
@@ -23,7 +23,7 @@ pub struct Regression {
 
 impl Regression {
     pub fn fails(&self) -> bool {
-        failure(&self.fixture, scan(&self.fixture).verdict).is_some()
+        is_wrong(&self.fixture)
     }
 }
 

@@ -98,9 +98,14 @@ impl Shell<'_> {
         if let Some(path) = self.change(Change::Delete, file, Follow::Parents, reach)
             && self.kind(&path).is_some()
         {
-            let made = self.made(&path).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()));
+            let made = self.made_or_copy(&path);
             self.state.files.insert(path.into(), Rc::new(Node { made, sure: false }));
         }
+    }
+
+    /// What stands at a resolved path, in a form that can be put there or elsewhere.
+    fn made_or_copy(&self, path: &str) -> Made {
+        self.made(path).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()))
     }
 
     /// Makes a directory and its parents.
@@ -111,7 +116,7 @@ impl Shell<'_> {
             let action = Action::Change { change: Change::MakeDirectory, path: path.into(), reach: Reach::Entry };
             self.effect(action, directory);
             if self.kind(path) == Some(Kind::Directory) {
-                let made = self.made(path).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()));
+                let made = self.made_or_copy(path);
                 self.put(path, made);
             } else {
                 self.put(path, Made::Directory);
@@ -210,7 +215,7 @@ impl Shell<'_> {
             if kind == Kind::Directory {
                 self.make_directory(&file);
             } else if let Some(path) = self.change(Change::Write, &file, Follow::All, Reach::Entry) {
-                let copy = self.made(&real).unwrap_or_else(|on_disk| Made::Copy(on_disk.unwrap_or_default()));
+                let copy = self.made_or_copy(&real);
                 self.put(&path, if matches!(made, Made::HardLink(_)) { Made::HardLink(real) } else { copy });
             }
         }

@@ -122,8 +122,13 @@ fn name_matches(pattern: &str, name: &str) -> bool {
     pattern == name || (pattern::is_pattern(pattern) && !hides(pattern, name) && pattern::matches(pattern, name))
 }
 
+/// As [`shape_of`], where a wildcard may also stand for directories.
+pub fn deep_shape_of(pattern: &str) -> String {
+    shape_of(pattern).replace(NAME, &ANY.to_string())
+}
+
 /// A shape that covers all matches.
-pub fn shape_of(pattern: &str) -> String {
+fn shape_of(pattern: &str) -> String {
     let shaped = pattern.split('/').map(|component| {
         let is_special = |c| "*?[]()+@!".contains(c);
         match (component.find(is_special), component.rfind(is_special)) {

@@ -27,7 +27,7 @@ use std::collections::{BTreeMap, HashMap};
 pub use builtins::names as builtin_names;
 pub use changes::Copying;
 pub use files::{Follow, Kind};
-pub use glob::shape_of;
+pub use glob::deep_shape_of;
 pub use nested::Language;
 pub use streams::Channel;
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use shellsieve_generators::{Fixture, Label, Layer, Polarity, Recipe, axes, grammar};
 
 use crate::harm::harm;
-use crate::judge::{self, Failure, Score};
+use crate::judge::{self, Failure, Score, is_wrong};
 use crate::oracle::Oracle;
 use crate::reduce;
 use crate::regressions::Regression;
@@ -39,10 +39,6 @@ pub struct Example {
     pub first_index: u64,
     pub count: u64,
     pub reduced: Regression,
-}
-
-fn is_wrong(fixture: &Fixture) -> bool {
-    judge::failure(fixture, judge::scan(fixture).verdict).is_some()
 }
 
 impl Tally {

@@ -2,7 +2,7 @@
 
 use super::index::{self, Tracked};
 use crate::effect::{Hazard, Reach};
-use crate::evaluate::{Copying, Follow, Shell, shape_of};
+use crate::evaluate::{Copying, Follow, Shell, deep_shape_of};
 use crate::programs::Call;
 use crate::programs::models::paths::print_lines;
 use crate::text::{ANY, Flow, Text, is_known};
@@ -62,7 +62,7 @@ pub fn rm(shell: &mut Shell<'_>, call: &Call<'_>) {
         shell.hazard(Hazard::DiscardWork, "git rm --force");
     }
     for pathspec in &call.operands {
-        let shape = shape_of(pathspec).replace(crate::text::NAME, &ANY.to_string());
+        let shape = deep_shape_of(pathspec);
         shell.delete(&pathspec.with(shape), Reach::Tree);
     }
 }
@@ -83,7 +83,7 @@ pub fn ls_files(shell: &mut Shell<'_>, call: &Call<'_>) {
         None => pathspecs
             .iter()
             .map(|own| match pattern::is_pattern(own) {
-                true => shape_of(own).replace(crate::text::NAME, &ANY.to_string()),
+                true => deep_shape_of(own),
                 false => path::join(own, &ANY.to_string()),
             })
             .collect(),

@@ -4,7 +4,7 @@ use super::feeders::thinned;
 use super::paths::print_lines;
 use super::regex::{self, Flavour};
 use crate::effect::{Nature, Reach};
-use crate::evaluate::{Follow, Kind, Shell, shape_of};
+use crate::evaluate::{Follow, Kind, Shell, deep_shape_of};
 use crate::programs::Call;
 use crate::programs::options::is_among;
 use crate::programs::row::{Row, row};
@@ -104,8 +104,7 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
                 depth < depths.1 && !found.prunes
             });
         if !complete || shell.kind(&top).is_none() {
-            let name =
-                test.required_name().map_or(String::new(), shape_of).replace(crate::text::NAME, &ANY.to_string());
+            let name = test.required_name().map_or(String::new(), deep_shape_of);
             let unseen = start.with(path::join(start, &format!("{ANY}{}", name.trim_start_matches(ANY))));
             picked.iter_mut().for_each(|files| files.push(unseen.clone()));
         }
