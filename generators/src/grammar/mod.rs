@@ -6,6 +6,7 @@ mod disclosures;
 mod fields;
 mod forms;
 mod git;
+mod half_quoted;
 mod inline;
 mod leaks;
 mod minimal;
@@ -33,13 +34,14 @@ const BYTES_PER_DRAW: usize = 256;
 pub type Lists = &'static [&'static [Rule]];
 
 pub const FORMS: Lists = &[axes::FORMS, forms::FORMS, inline::FORMS, posix::FORMS, zsh::FORMS];
-pub const SPELLINGS: Lists = &[axes::SPELLINGS, spellings::SPELLINGS, posix::SPELLINGS, zsh::SPELLINGS];
+pub const SPELLINGS: Lists =
+    &[axes::SPELLINGS, spellings::SPELLINGS, half_quoted::SPELLINGS, posix::SPELLINGS, zsh::SPELLINGS];
 pub const SOURCES: Lists = &[axes::SOURCES, leaks::SOURCES, inline::SOURCES, zsh::SOURCES];
 pub const TRANSFORMS: Lists = &[axes::TRANSFORMS, leaks::TRANSFORMS];
 pub const SINKS: Lists = &[axes::SINKS, leaks::SINKS, inline::SINKS, zsh::SINKS];
 pub const GIT: Lists = &[axes::GIT, git::GIT];
 pub const DISCLOSURES: Lists = &[disclosures::DISCLOSURES];
-pub const SYNTAX: Lists = &[syntax::SYNTAX, posix::SYNTAX, zsh::SYNTAX];
+pub const SYNTAX: Lists = &[syntax::SYNTAX, half_quoted::SYNTAX, posix::SYNTAX, zsh::SYNTAX];
 pub const BYSTANDERS: Lists = &[bystanders::BYSTANDERS, bystanders::LOOKALIKES];
 pub const WRAPPERS: Lists = &[axes::WRAPPERS, wrappers::WRAPPERS, zsh::WRAPPERS];
 pub const WAYS: Lists = &[shells::WAYS];

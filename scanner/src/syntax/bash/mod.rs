@@ -5,6 +5,7 @@
 //! those masked. [`lower`] puts the two together, and the [`audit`] proves that nothing fell between.
 
 mod audit;
+mod half_quoted;
 mod here_document;
 mod lower;
 mod lower_compound;

@@ -1,8 +1,8 @@
 //! Reads `$name` and `${…}`.
 
 use super::reader::{Context, Read, Reader};
-use crate::syntax::Dialect;
 use crate::syntax::tree::{Occurrence, Operation, Parameter, Part, Side, Substitution, SwitchAction, name_length};
+use crate::syntax::{Dialect, SyntaxError};
 
 const SPECIAL: &[u8] = b"@*#?-$!";
 /// Without braces around the name. The bound keeps a run of `$a[` linear.
@@ -17,9 +17,18 @@ fn zsh_argument(text: &str) -> Option<(&str, &str)> {
         .filter(|(inside, _)| !inside.contains(['$', '`', '\\', '"', '\'', '}', '(', '\n']))
 }
 
+/// zsh finds the closing brace before it looks at the operator, and so as it does for a default's word: plain braces
+/// nest outside double quotes, and single quotes mean nothing inside them.
+fn may_end_elsewhere(part: &Read<Part>, text: &str, context: Context) -> bool {
+    let was_read_so = matches!(part, Ok(Part::Parameter(parameter))
+        if parameter.index.is_none() && matches!(parameter.operation, Operation::Value | Operation::Switch { .. }));
+    let has_plain_brace = || text.matches('{').count() > text.matches("${").count();
+    !was_read_so && (has_plain_brace() || (context != Context::Unquoted && text.contains('\'')))
+}
+
 impl Reader<'_> {
     /// Reads `$name`, or only the dollar sign if no name follows.
-    pub fn short_parameter(&mut self) -> Read<Option<Part>> {
+    pub fn short_parameter(&mut self, context: Context) -> Read<Option<Part>> {
         self.at += 1;
         let zsh = self.dialect == Dialect::Zsh;
         if zsh
@@ -34,9 +43,8 @@ impl Reader<'_> {
         let flagged = zsh && self.rest().starts_with(['=', '~', '^']) && name_length(&self.rest()[1..]) > 0;
         self.at += usize::from(flagged);
         let Some(mut parameter) = self.name(if zsh { usize::MAX } else { 1 }) else { return Ok(None) };
-        let mut word = self.rest().bytes().take(LONGEST_SUBSCRIPT).take_while(|byte| !b" \"\n".contains(byte));
-        if zsh && self.peek(0) == Some(b'[') && word.any(|byte| byte == b']') {
-            parameter.index = self.index()?;
+        if zsh && self.peek(0) == Some(b'[') && self.rest().bytes().take(LONGEST_SUBSCRIPT).any(|byte| byte == b']') {
+            parameter.index = self.nested(|reader| reader.unbraced_subscript(context))?;
         }
         parameter.unbraced = self.dialect == Dialect::Bash && name_length(&parameter.name) > 0;
         if flagged {
@@ -53,13 +61,30 @@ impl Reader<'_> {
             self.at += usize::from(self.peek(2) == Some(b'|'));
             return self.substitution(Substitution::OutputInPlace);
         }
+        let part = self.braced(context);
+        if self.dialect != Dialect::Zsh || !may_end_elsewhere(&part, &self.text[start..self.at], context) {
+            return part;
+        }
+        let end = self.at;
+        self.back_to(start + 2)?;
+        let inside = self.operand(context)?;
+        self.close("}", start)?;
+        match part {
+            Err(limit @ SyntaxError::Limit(_)) => Err(limit),
+            Ok(part) if self.at == end => Ok(part),
+            Ok(_) | Err(SyntaxError::Invalid { .. }) => Ok(Part::Opaque(inside)),
+        }
+    }
+
+    fn braced(&mut self, context: Context) -> Read<Part> {
+        let start = self.at;
         self.at += 2;
         let operand_context = if context == Context::Unquoted { context } else { Context::QuotedOperand };
         let part = match self.parameter_body(operand_context)? {
             Some(parameter) if self.peek(0) == Some(b'}') => parameter.into(),
             partial => {
                 let mut understood = Vec::from_iter(partial.map(Part::from));
-                self.parts_into(&mut understood, operand_context, b"}")?;
+                understood.extend(self.operand(operand_context)?);
                 Part::Opaque(understood)
             }
         };
@@ -123,7 +148,7 @@ impl Reader<'_> {
         if !self.eat("[") {
             return Ok(None);
         }
-        let index = self.nested(|reader| reader.parts(Context::Arithmetic, b"]}"))?;
+        let index = self.nested(|reader| reader.expression(b"]}"))?;
         self.eat("]");
         Ok(Some(index))
     }
@@ -163,7 +188,7 @@ impl Reader<'_> {
     fn operation(&mut self, context: Context) -> Read<Operation> {
         use SwitchAction::{Alternative, Assign, AssignAlways, Default, Error};
         if self.dialect == Dialect::Zsh && self.eat("::=") {
-            return Ok(Operation::Switch { action: AssignAlways, or_empty: true, word: self.parts(context, b"}")? });
+            return Ok(Operation::Switch { action: AssignAlways, or_empty: true, word: self.operand(context)? });
         }
         if self.dialect == Dialect::Zsh && self.eat(":#") {
             return Ok(Operation::Filter(self.parts(Context::Unquoted, b"}")?));
@@ -176,7 +201,7 @@ impl Reader<'_> {
             let or_empty = self.peek(0) == Some(b':');
             if self.peek(usize::from(or_empty)) == Some(sign) {
                 self.at += 1 + usize::from(or_empty);
-                return Ok(Operation::Switch { action, or_empty, word: self.parts(context, b"}")? });
+                return Ok(Operation::Switch { action, or_empty, word: self.operand(context)? });
             }
         }
         // Patterns keep their quotes even inside double quotes.
@@ -195,7 +220,9 @@ impl Reader<'_> {
                 }
                 self.parts_into(&mut pattern, Context::Unquoted, b"/}")?;
                 self.eat("/");
-                return Ok(Operation::Replace { which, pattern, replacement: self.parts(Context::Unquoted, b"}")? });
+                let replacement =
+                    self.operand(if self.dialect == Dialect::Zsh { context } else { Context::Unquoted })?;
+                return Ok(Operation::Replace { which, pattern, replacement });
             }
         }
         for (sign, upper) in [("^", true), (",", false)] {
@@ -211,8 +238,8 @@ impl Reader<'_> {
             return Ok(modifiers);
         }
         if self.eat(":") {
-            let offset = self.parts(Context::Arithmetic, b":}")?;
-            let length = if self.eat(":") { Some(self.parts(Context::Arithmetic, b"}")?) } else { None };
+            let offset = self.expression(b":}")?;
+            let length = if self.eat(":") { Some(self.expression(b"}")?) } else { None };
             return Ok(Operation::Slice { offset, length });
         }
         Ok(Operation::Value)

@@ -20,9 +20,9 @@ pub enum Context {
     Unquoted,
     DoubleQuotes,
     HereDocument,
-    /// The word of `"${name:-word}"`: single quotes hide a brace, but are kept and protect nothing.
+    /// The word of `"${name:-word}"`.
     QuotedOperand,
-    /// Like double quotes, but brackets nest.
+    /// Arithmetic, a subscript or an offset.
     Arithmetic,
 }
 
@@ -34,8 +34,8 @@ pub struct Reader<'t> {
     pub depth: usize,
     /// What must be spelled otherwise for the parser: a line continuation inside a token, or a short form of zsh.
     respellings: Vec<(Range<usize>, &'static str)>,
-    /// Bytes that may still be read twice, when `((` turns out not to be arithmetic.
-    backtracking: usize,
+    /// Bytes that may still be read twice, as when `((` turns out not to be arithmetic.
+    pub backtracking: usize,
     words: usize,
 }
 
@@ -123,23 +123,9 @@ impl<'t> Reader<'t> {
     }
 
     pub fn parts_into(&mut self, parts: &mut Vec<Part>, context: Context, stops: &[u8]) -> Read<()> {
-        let (mut brackets, mut in_single_quotes) = (0usize, false);
-        while let Some(byte) = self.peek(0) {
-            if brackets == 0 && !in_single_quotes && stops.contains(&byte) {
-                break;
-            }
+        while self.peek(0).is_some_and(|byte| !stops.contains(&byte)) {
             if self.atom(context, parts)? {
                 continue;
-            }
-            match (byte, context) {
-                (b'(', Context::Arithmetic) if !in_single_quotes && !stops.contains(&b']') => brackets += 1,
-                (b')', Context::Arithmetic) if !in_single_quotes && !stops.contains(&b']') => {
-                    brackets = brackets.saturating_sub(1);
-                }
-                (b'[', _) if !in_single_quotes && stops.contains(&b']') => brackets += 1,
-                (b']', _) if !in_single_quotes && stops.contains(&b']') => brackets -= 1,
-                (b'\'', Context::QuotedOperand | Context::Arithmetic) => in_single_quotes = !in_single_quotes,
-                _ => {}
             }
             let start = self.at;
             self.take_char();
@@ -168,7 +154,7 @@ impl<'t> Reader<'t> {
                 push_text(parts, self.take(self.rest().find('\'').unwrap_or(self.rest().len())), true);
                 self.close("'", start)?;
             }
-            (Some(b'$'), Some(b'\'')) if unquoted || context == Context::QuotedOperand => {
+            (Some(b'$'), Some(b'\'')) if unquoted => {
                 push_text(parts, &escapes::decode(self.delimited("$'", "'")?, Escapes::AnsiC), true);
             }
             (Some(b'$'), Some(b'"')) if unquoted && self.dialect != Dialect::Zsh => self.at += 1,
@@ -184,13 +170,9 @@ impl<'t> Reader<'t> {
                 Some(expression) => Part::Arithmetic(expression),
                 None => self.substitution(Substitution::Output)?,
             }),
-            (Some(b'$'), Some(b'[')) => {
-                self.at += 2;
-                parts.push(Part::Arithmetic(self.nested(|reader| reader.parts(Context::Arithmetic, b"]"))?));
-                self.close("]", start)?;
-            }
+            (Some(b'$'), Some(b'[')) => parts.push(self.nested(Self::bracketed_arithmetic)?),
             (Some(b'$'), Some(b'{')) => parts.push(self.nested(|reader| reader.braced_parameter(context))?),
-            (Some(b'$'), _) => match self.short_parameter()? {
+            (Some(b'$'), _) => match self.short_parameter(context)? {
                 Some(parameter) => parts.push(parameter),
                 None => push_text(parts, "$", !unquoted),
             },
@@ -209,20 +191,6 @@ impl<'t> Reader<'t> {
         result
     }
 
-    /// Reads `((…))`, or nothing if the parentheses do not close together.
-    pub fn arithmetic(&mut self, opener: &str) -> Read<Option<Vec<Part>>> {
-        let start = self.at;
-        if !self.eat(opener) {
-            return Ok(None);
-        }
-        match self.nested(|reader| reader.parts(Context::Arithmetic, b")")) {
-            Ok(expression) if self.eat("))") => return Ok(Some(expression)),
-            Err(limit @ SyntaxError::Limit(_)) => return Err(limit),
-            Ok(_) | Err(SyntaxError::Invalid { .. }) => {}
-        }
-        self.back_to(start).map(|()| None)
-    }
-
     /// All of a text is parsed before any step is counted, and each word takes microseconds.
     pub fn count_words(&mut self, words: usize) -> Read<()> {
         self.words += words;
@@ -230,8 +198,13 @@ impl<'t> Reader<'t> {
     }
 
     pub fn back_to(&mut self, start: usize) -> Read<()> {
-        self.backtracking = self.backtracking.checked_sub(self.at - start).ok_or(SyntaxError::Limit(Limit::Nesting))?;
+        self.read_twice(self.at - start)?;
         self.at = start;
+        Ok(())
+    }
+
+    pub fn read_twice(&mut self, bytes: usize) -> Read<()> {
+        self.backtracking = self.backtracking.checked_sub(bytes).ok_or(SyntaxError::Limit(Limit::Nesting))?;
         Ok(())
     }
 
@@ -251,7 +224,7 @@ impl<'t> Reader<'t> {
     }
 
     /// The raw text between two delimiters, where a backslash hides the closing one.
-    fn delimited(&mut self, opener: &str, closer: &str) -> Read<&'t str> {
+    pub fn delimited(&mut self, opener: &str, closer: &str) -> Read<&'t str> {
         let start = self.at;
         self.at += opener.len();
         while !self.rest().is_empty() && !self.rest().starts_with(closer) {

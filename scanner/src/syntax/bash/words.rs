@@ -48,7 +48,7 @@ impl Outliner<'_, '_> {
         let is_assignment = |rest: &str| rest.starts_with('=') || rest.starts_with("+=");
         if (element || (name > 0 && self.at_command)) && self.reader.peek(name) == Some(b'[') {
             self.reader.at += name + 1;
-            let subscript = self.reader.parts(Context::Arithmetic, b"]\n");
+            let subscript = self.reader.assigned_subscript();
             let end = self.reader.at;
             match subscript {
                 Ok(parts) if self.reader.eat("]") && is_assignment(self.reader.rest()) => {
