@@ -85,6 +85,21 @@ fn long_commands_within_the_limits_are_read_to_the_end() {
 }
 
 #[test]
+fn text_that_is_read_twice_does_not_double_the_work_at_each_level() {
+    let scratch = Scratch::new();
+    for (shell, open, close) in [
+        (Shell::Bash, "$(( '$a' ", "))"),
+        (Shell::Bash, "$(( ${a[", "]} ))"),
+        (Shell::Bash, "\"${a:-'$a'", "}\""),
+        (Shell::Bash, "\"${a:-<(: ", ")}\""),
+        (Shell::Zsh, "\"${a#'a'", "}\""),
+    ] {
+        let verdict = scratch.scanner().with_shell(shell).scan(&format!(": {}1{}", open.repeat(20), close.repeat(20)));
+        assert!(verdict.reason.contains("nesting limit"), "{open}: {}", verdict.reason);
+    }
+}
+
+#[test]
 fn one_long_word_is_read_in_zsh() {
     let scratch = Scratch::new();
     for piece in ["$a", "$a[", "{", "*a"] {

@@ -299,6 +299,28 @@ fn other_shells_differ() {
 }
 
 #[test]
+fn quotes_that_end_a_text_and_protect_nothing() {
+    let bash = [
+        (r#"a=A; see "${u:-'$a'}" "${u:-'}'}" "${u:-'"'}" "${u:-$'\x24a'}" "${u:-$"a"}""#, "'A','}','',A,a"),
+        (r#"a=A; ab=B; see "${u:-"$a"b}" "${u:-"$a"/b}" "${u:-"\a"}" "${u:-\a}""#, r"B,A/b,a,\a"),
+        (r#"a=2; see $(( ${a} + "1" )) $[ ${a} * 2 ] ${u:-{a}b}"#, "3,4,{ab}"),
+        (r#"see "${u:-<(a})}" "${u:-<(}""#, "<(a}),<("),
+        ("cat <<E\n${u:-$\"(see a)\"}\nE", "a"),
+        (": \"${u:-'$(: \"$\\\n(see \"a b\")\")'}\"", "a b"),
+    ];
+    assert_seen(Shell::Bash, &bash);
+    let zsh = [
+        (r#"a=A; see "${u:-'}" "${u:-$'a'}" "${a/A/'b'}" ${a/A/'b'} ${u:-{a}b}"#, "',$'a','b',b,{a}b"),
+        (r#"a=(x yz); see $(( "1" + 2 )) $#a[2] "$a[1 + 1]""#, "3,2,yz"),
+        // The reading that takes the first single quote for one would respell the parentheses.
+        (r#"true || : "${u#'}"; see '$( ((a) ) )'; true || : "${u#'}""#, "$( ((a) ) )"),
+    ];
+    assert_seen(Shell::Zsh, &zsh);
+    let unclosed = Scratch::new().scanner().scan(": ${u[}'$(rm .git/config)']}");
+    assert_eq!(unclosed.rule_id.as_deref(), Some("unread-syntax"));
+}
+
+#[test]
 fn a_name_that_is_not_known_may_be_any_parameter() {
     let rows = [
         (r#"n=$(./t | wc -l); eval "see \$$n""#, "…"),

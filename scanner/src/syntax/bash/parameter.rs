@@ -1,5 +1,6 @@
 //! Reads `$name` and `${…}`.
 
+use super::half_quoted::fails_when_expanded;
 use super::reader::{Context, Read, Reader};
 use crate::syntax::tree::{Occurrence, Operation, Parameter, Part, Side, Substitution, SwitchAction, name_length};
 use crate::syntax::{Dialect, SyntaxError};
@@ -26,33 +27,36 @@ fn may_end_elsewhere(part: &Read<Part>, text: &str, context: Context) -> bool {
     !was_read_so && (has_plain_brace() || (context != Context::Unquoted && text.contains('\'')))
 }
 
-impl Reader<'_> {
+impl<'t> Reader<'t> {
     /// Reads `$name`, or only the dollar sign if no name follows.
     pub fn short_parameter(&mut self, context: Context) -> Read<Option<Part>> {
         self.at += 1;
         let zsh = self.dialect == Dialect::Zsh;
-        if zsh
-            && self.peek(0) == Some(b'#')
-            && self.peek(1).is_some_and(|next| next.is_ascii_alphanumeric() || b"_@*$?-#".contains(&next))
-        {
-            self.at += 1;
-            return Ok(self
-                .name(usize::MAX)
-                .map(|parameter| Parameter { operation: Operation::Length, ..parameter }.into()));
-        }
-        let flagged = zsh && self.rest().starts_with(['=', '~', '^']) && name_length(&self.rest()[1..]) > 0;
-        self.at += usize::from(flagged);
+        let prefix = if zsh { self.zsh_prefix() } else { "" };
         let Some(mut parameter) = self.name(if zsh { usize::MAX } else { 1 }) else { return Ok(None) };
         if zsh && self.peek(0) == Some(b'[') && self.rest().bytes().take(LONGEST_SUBSCRIPT).any(|byte| byte == b']') {
             parameter.index = self.nested(|reader| reader.unbraced_subscript(context))?;
         }
         parameter.unbraced = self.dialect == Dialect::Bash && name_length(&parameter.name) > 0;
-        if flagged {
-            parameter.operation = Operation::Unprotected;
-        } else if let Some(modifiers) = self.zsh_modifiers() {
-            parameter.operation = modifiers;
-        }
+        parameter.operation = match prefix.as_bytes() {
+            [] => self.zsh_modifiers().unwrap_or(Operation::Value),
+            [.., b'#'] => Operation::Length,
+            [.., b'+'] => return Ok(Some(Part::Opaque(vec![parameter.into()]))),
+            _ => Operation::Unprotected,
+        };
         Ok(Some(parameter.into()))
+    }
+
+    /// The signs between the dollar sign and a name.
+    fn zsh_prefix(&mut self) -> &'t str {
+        let flags = self.rest().bytes().take_while(|byte| b"=~^".contains(byte)).count();
+        let starts_name = |at: usize| self.peek(at).is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        self.take(match self.peek(flags) {
+            Some(b'#') if self.peek(flags + 1).is_some_and(|next| b"@*$?-#".contains(&next)) => flags + 1,
+            Some(b'#' | b'+') if starts_name(flags + 1) => flags + 1,
+            _ if starts_name(flags) => flags,
+            _ => 0,
+        })
     }
 
     pub fn braced_parameter(&mut self, context: Context) -> Read<Part> {
@@ -67,7 +71,7 @@ impl Reader<'_> {
         }
         let end = self.at;
         self.back_to(start + 2)?;
-        let inside = self.operand(context)?;
+        let inside = self.unknown_operand(context)?;
         self.close("}", start)?;
         match part {
             Err(limit @ SyntaxError::Limit(_)) => Err(limit),
@@ -84,7 +88,7 @@ impl Reader<'_> {
             Some(parameter) if self.peek(0) == Some(b'}') => parameter.into(),
             partial => {
                 let mut understood = Vec::from_iter(partial.map(Part::from));
-                understood.extend(self.operand(operand_context)?);
+                understood.extend(self.unknown_operand(operand_context)?);
                 Part::Opaque(understood)
             }
         };
@@ -148,8 +152,11 @@ impl Reader<'_> {
         if !self.eat("[") {
             return Ok(None);
         }
-        let index = self.nested(|reader| reader.expression(b"]}"))?;
-        self.eat("]");
+        let mut index = self.nested(|reader| reader.expression(b"]}"))?;
+        // When it expands the word, bash looks past the brace for the bracket, and so into the quotes that follow.
+        if let Err(error) = self.close("]", self.at) {
+            index.push(fails_when_expanded(error)?);
+        }
         Ok(Some(index))
     }
 

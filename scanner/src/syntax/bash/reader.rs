@@ -88,6 +88,10 @@ impl<'t> Reader<'t> {
         self.respellings.push((range, text));
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.respellings.is_empty()
+    }
+
     /// Reads the text, and reads it again for as long as that asks for something to be respelled.
     pub fn until_settled<T>(mut self, read: impl Fn(&mut Reader<'_>) -> T) -> Read<T> {
         let (dialect, origin, depth) = (self.dialect, self.origin.nested(0..self.text.len(), false), self.depth);
@@ -197,8 +201,10 @@ impl<'t> Reader<'t> {
         if self.words > Limit::Words.value() { Err(SyntaxError::Limit(Limit::Words)) } else { Ok(()) }
     }
 
+    /// Takes back a reading, with what it asked to have respelled.
     pub fn back_to(&mut self, start: usize) -> Read<()> {
         self.read_twice(self.at - start)?;
+        while self.respellings.pop_if(|(range, _)| range.start >= start).is_some() {}
         self.at = start;
         Ok(())
     }

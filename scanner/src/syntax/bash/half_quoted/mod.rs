@@ -1,38 +1,19 @@
 //! Arithmetic, subscripts and the word of `"${name:-word}"`. Quotes there may decide where the text ends, but they
 //! protect nothing, because it is then expanded as if it stood in double quotes.
 
+mod delimit;
+
 use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use super::reader::{Context, Read, Reader};
-use super::words::is_plain;
-use crate::syntax::escapes::{self, Escapes};
 use crate::syntax::tree::{Part, Substitution, push_text};
 use crate::syntax::{Dialect, Reading, SyntaxError};
+use delimit::{Delimited, Quotes, Rewrite};
 
 /// With no brace around it, a subscript of zsh's hides nothing that ends a word.
 const ENDS_ZSH_SUBSCRIPT: &[u8] = b"] \t\n;&|<>)";
-
-/// The quotes that hide the end of the text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quotes {
-    All,
-    Double,
-    None,
-}
-
-/// Text whose end has been found.
-struct Delimited {
-    parts: Vec<Part>,
-    range: Range<usize>,
-    /// Whether expansion sees more than `parts` has.
-    hides: bool,
-    /// What the shell has rewritten by the time it expands.
-    rewritten: Vec<(Range<usize>, String)>,
-    /// Whether each `]` closes a `[`, and each `[` is closed.
-    is_balanced: bool,
-}
 
 impl Reader<'_> {
     /// Reads a subscript or an offset, up to one of `stops`.
@@ -70,6 +51,17 @@ impl Reader<'_> {
         self.expanded(text, Context::QuotedOperand)
     }
 
+    /// Reads the rest of a `${…}` that is not understood. In zsh it may hold subscripts and flags that are expanded.
+    pub fn unknown_operand(&mut self, context: Context) -> Read<Vec<Part>> {
+        let start = self.at;
+        let mut parts = self.operand(context)?;
+        let is_quoted_code = |part: &Part| matches!(part, Part::Quoted(text) if text.contains(['$', '`']));
+        if self.dialect == Dialect::Zsh && context == Context::Unquoted && parts.iter().any(is_quoted_code) {
+            parts.extend(self.read_again(start..self.at, &[], Context::Arithmetic)?);
+        }
+        Ok(parts)
+    }
+
     /// Plain braces nest only in zsh.
     fn unquoted_operand(&mut self) -> Read<Vec<Part>> {
         let stops: &[u8] = if self.dialect == Dialect::Zsh { b"{}" } else { b"}" };
@@ -92,7 +84,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         match self.nested(|reader| reader.delimit_arithmetic(b")")) {
-            Ok(text) if (text.is_balanced || self.dialect != Dialect::Zsh) && self.eat("))") => {
+            Ok(text) if (text.brackets.squares_pair_up() || self.dialect != Dialect::Zsh) && self.eat("))") => {
                 self.nested(|reader| reader.expanded(text, Context::Arithmetic)).map(Some)
             }
             Err(limit @ SyntaxError::Limit(_)) => Err(limit),
@@ -114,96 +106,19 @@ impl Reader<'_> {
         self.delimit(Context::Arithmetic, quotes, stops)
     }
 
-    fn delimit(&mut self, context: Context, quotes: Quotes, stops: &[u8]) -> Read<Delimited> {
-        let (start, mut parts) = (self.at, Vec::new());
-        let (mut parentheses, mut brackets, mut is_balanced) = (0usize, 0usize, true);
-        let (mut rewritten, mut hides) = (Vec::new(), false);
-        let is_bash = self.dialect == Dialect::Bash;
-        let loses_quotes = is_bash && context == Context::QuotedOperand && quotes == Quotes::None;
-        let mut is_in_quotes = false;
-        while let Some(byte) = self.peek(0) {
-            let is_inside = match byte {
-                b')' | b':' => parentheses > 0,
-                b']' => brackets > 0,
-                b'\n' => is_bash && brackets > 0,
-                b' ' | b'|' => parentheses > 0,
-                _ => false,
-            };
-            if stops.contains(&byte) && !is_inside {
-                break;
-            }
-            let from = self.at;
-            match (byte, self.peek(1)) {
-                (b'\'', _) if quotes == Quotes::All => {
-                    self.atom(Context::Unquoted, &mut Vec::new())?;
-                    hides |= is_expanded(&self.text[from..self.at]);
-                }
-                (b'$', Some(b'\'')) if quotes == Quotes::All => {
-                    let decoded = escapes::decode(self.delimited("$'", "'")?, Escapes::AnsiC);
-                    hides |= is_expanded(&decoded);
-                    push_text(&mut parts, &decoded, true);
-                    // Only in arithmetic does it stay in quotes, which keep a backslash from what follows.
-                    let quote = if context == Context::Arithmetic { "'" } else { "" };
-                    rewritten.push((from..self.at, format!("{quote}{decoded}{quote}")));
-                    continue;
-                }
-                (b'$', Some(b'"')) if quotes == Quotes::All && is_bash => {
-                    self.at += 1;
-                    rewritten.push((from..self.at, String::new()));
-                    continue;
-                }
-                // bash counts the brackets of arithmetic without regard to these expansions.
-                (b'$', Some(b'{' | b'[')) if is_bash && matches!(stops, b")" | b"]") => {
-                    hides = true;
-                    self.at += 1;
-                }
-                (b'"', _) if loses_quotes => {
-                    is_in_quotes = !is_in_quotes;
-                    self.respell(from..from + 1, "");
-                    self.at += 1;
-                }
-                (b'\\', Some(next)) if is_in_quotes && !b"$`\"\\\n".contains(&next) => {
-                    self.respell(from..from + 1, "");
-                    self.at += 1;
-                }
-                (b'"', _) if quotes == Quotes::None => {
-                    self.at += 1;
-                    continue;
-                }
-                _ if self.atom(context, &mut parts)? => continue,
-                (b'\\', Some(b'(')) if quotes == Quotes::None && stops.contains(&b')') => self.at += 1,
-                (b'\\', _) => {
-                    self.at += 1;
-                    self.take_char();
-                }
-                (b'(' | b')' | b'[' | b']', _) => {
-                    let count = if matches!(byte, b'(' | b')') { &mut parentheses } else { &mut brackets };
-                    is_balanced &= byte != b']' || *count > 0;
-                    *count = if matches!(byte, b'(' | b'[') { *count + 1 } else { count.saturating_sub(1) };
-                    self.at += 1;
-                }
-                _ => {
-                    self.take_char();
-                    self.at += self.rest().bytes().take_while(|byte| is_plain(*byte)).count();
-                }
-            }
-            push_text(&mut parts, &self.text[from..self.at], true);
-        }
-        Ok(Delimited { parts, range: start..self.at, hides, rewritten, is_balanced: is_balanced && brackets == 0 })
+    fn expanded(&mut self, text: Delimited, context: Context) -> Read<Vec<Part>> {
+        if text.hides { self.read_again(text.range, &text.rewritten, context) } else { Ok(text.parts) }
     }
 
-    fn expanded(&mut self, text: Delimited, context: Context) -> Read<Vec<Part>> {
-        if !text.hides {
-            return Ok(text.parts);
-        }
-        let (mut revealed, mut from) = (String::new(), text.range.start);
-        for (range, with) in &text.rewritten {
+    fn read_again(&mut self, range: Range<usize>, rewritten: &[Rewrite], context: Context) -> Read<Vec<Part>> {
+        let (mut revealed, mut from) = (String::new(), range.start);
+        for (range, with) in rewritten {
             revealed.extend([&self.text[from..range.start], with]);
             from = range.end;
         }
-        revealed.push_str(&self.text[from..text.range.end]);
+        revealed.push_str(&self.text[from..range.end]);
         self.read_twice(revealed.len())?;
-        let origin = self.origin.nested(text.range, text.rewritten.is_empty());
+        let origin = self.origin.nested(range, rewritten.is_empty());
         // One allowance serves every level, or each would double the work.
         let allowance = Cell::new(self.backtracking);
         let read = Reader::new(&revealed, self.dialect, origin, self.depth).until_settled(|reader| {
@@ -213,14 +128,13 @@ impl Reader<'_> {
             read
         })?;
         self.backtracking = allowance.get();
-        match read {
-            Ok(text) => Ok(text.parts),
-            // The shell meets this error only if it comes to expand the text.
-            Err(error) => {
-                Ok(vec![Part::Substitution(Rc::new(Reading::failed(error).deferred()?), Substitution::Output)])
-            }
-        }
+        read.map(|text| text.parts).or_else(|error| Ok(vec![fails_when_expanded(error)?]))
     }
+}
+
+/// An error that the shell meets only if it comes to expand the word.
+pub fn fails_when_expanded(error: SyntaxError) -> Read<Part> {
+    Ok(Part::Substitution(Rc::new(Reading::failed(error).deferred()?), Substitution::Output))
 }
 
 /// Before it expands a default's word, bash removes the double quotes in it, and the backslashes between them that
@@ -239,9 +153,4 @@ fn changes_without_quotes(parts: &[Part]) -> bool {
             }
             _ => false,
         })
-}
-
-/// Whether expansion would change this text.
-fn is_expanded(text: &str) -> bool {
-    text.contains(['$', '`', '"', '\\'])
 }
