@@ -268,7 +268,16 @@ pub fn netcat(shell: &mut Shell<'_>, call: &Call<'_>) {
     if call.has("-z -d --recv-only") {
         shell.set_input(Text::default());
     }
-    raw_socket(shell, &call.operands.first().cloned().unwrap_or_default());
+    let address = call.operands.first().cloned().unwrap_or_default();
+    // A probe's port often comes from a settings file.
+    if !call.has("-z") {
+        send_by_roles(
+            shell,
+            &address,
+            &call.operands.iter().skip(1).map(|port| (Role::Host, port)).collect::<Vec<_>>(),
+        );
+    }
+    raw_socket(shell, &address);
 }
 
 enum Address {
@@ -293,6 +302,11 @@ fn socat_address(word: &Text) -> Address {
 pub fn socat(shell: &mut Shell<'_>, call: &Call<'_>) {
     call.values("-r -R -lf").for_each(|log| shell.write(log, &Text::new(ANY)));
     let [first, second] = &call.operands[..] else { return };
+    for end in [first, second].into_iter().flat_map(|word| word.split("!!").map(|end| word.with(end))) {
+        if let Address::Socket(host) = socat_address(&end) {
+            send_by_roles(shell, &host, &[(Role::Host, &host)]);
+        }
+    }
     let directions = [(first, second, !call.has("-U")), (second, first, !call.has("-u"))];
     for (from, to, _) in directions.into_iter().filter(|direction| direction.2) {
         // `a!!b` reads from a and writes to b.
