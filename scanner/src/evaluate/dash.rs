@@ -37,17 +37,21 @@ impl Shell<'_> {
             || self.around.environment.contains_key("SHELL");
         match self.scope.starts {
             StartedShell::Users if may_be_chosen => Language::Sh,
-            StartedShell::OnPath if self.state.variables.contains_key("PATH") => Language::Sh,
+            StartedShell::OnPath if self.has_touched_path() => Language::Sh,
             StartedShell::System | StartedShell::OnPath | StartedShell::Users => Language::InstalledSh,
             StartedShell::Any | StartedShell::Own => Language::Sh,
         }
     }
 
     /// Whether `program` is the installed shell of that name.
-    pub fn is_installed(&mut self, program: &str, name: &str) -> bool {
+    pub fn is_installed(&self, program: &str, name: &str) -> bool {
         let is_replaced = name == "sh" && self.scope.starts == StartedShell::Own;
-        !is_replaced
-            && (program.strip_prefix("/bin/") == Some(name) || program == name && self.assigned("PATH").is_none())
+        !is_replaced && (program.strip_prefix("/bin/") == Some(name) || program == name && !self.has_touched_path())
+    }
+
+    /// With `PATH` unset, a shell looks in the working directory or in a list of its own.
+    fn has_touched_path(&self) -> bool {
+        self.state.variables.contains_key("PATH")
     }
 
     /// The one reading that counts, where the text has `$'` and the shell at hand is known to be an old dash.

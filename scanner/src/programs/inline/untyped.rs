@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::calls::{Code, Operation};
 use super::tokens::{Syntax, Token, tokenize};
-use crate::evaluate::Follow;
+use crate::evaluate::{Follow, StartedShell};
 use crate::path;
 use crate::text::{ANY, FRESH, Flow, Text, is_among, is_known, look_up};
 
@@ -218,6 +218,10 @@ impl Reader<'_, '_, '_> {
                 self.code.perform(Operation::Run, self.arguments.get(1..).unwrap_or_default());
             }
             (_, Some(Operation::Run)) => {
+                if self.syntax == Syntax::JavaScript {
+                    let may_choose = arguments.iter().skip(1).any(|options| may_choose_shell(options));
+                    self.code.shell.set_starts(if may_choose { StartedShell::Any } else { StartedShell::System });
+                }
                 // A list holds the program's arguments. Options, callbacks and modes are none of them.
                 let listed = arguments.iter().flat_map(|argument| match argument {
                     [Token::Sign('['), inside @ ..] => split_arguments(inside, true),
@@ -399,4 +403,14 @@ impl Reader<'_, '_, '_> {
         text.value.push_str(rest);
         text
     }
+}
+
+/// Whether an argument of a `child_process` call may be options that name a shell. Without one, it is `/bin/sh`.
+fn may_choose_shell(argument: &[Token<'_>]) -> bool {
+    let [Token::Sign('{'), options @ ..] = argument else { return !matches!(argument, [] | [Token::Sign('['), ..]) };
+    split_arguments(options, true).iter().any(|option| match option {
+        [] | [Token::Name("shell"), Token::Sign(':'), Token::Name("true")] => false,
+        [Token::Name(name), Token::Sign(':'), ..] => matches!(*name, "shell" | "__proto__"),
+        _ => true,
+    })
 }

@@ -5,7 +5,7 @@ use ruff_python_ast::{self as ast, Expr};
 use super::super::calls::Operation;
 use super::expressions::filled;
 use super::{MOST_EVAL_DEPTH, MOST_VALUES, Values, Walker, bounded, combinations, read_at, unknown};
-use crate::evaluate::Follow;
+use crate::evaluate::{Follow, StartedShell};
 use crate::path;
 use crate::text::{ANY, FRESH, Flow, Text, is_among, is_known, look_up};
 
@@ -137,6 +137,7 @@ impl<'a> Walker<'a, '_, '_> {
         let is_text = call.arguments.find_keyword("shell").is_some()
             || first.is_some_and(|first| first.is_string_literal_expr() || first.is_f_string_expr());
         let is_text = is_text || command.iter().all(|text| text.contains(' '));
+        self.code.shell.set_starts(started_shell(&call.arguments));
         let here = self.code.shell.directory();
         directory.iter().for_each(|directory| {
             drop(self.perform(Operation::Enter, &[directory[..1.min(directory.len())].to_vec()]))
@@ -327,4 +328,11 @@ impl<'a> Walker<'a, '_, '_> {
         flow.add(&Flow::of(&object));
         unknown(flow)
     }
+}
+
+/// `executable` names another shell. It may also come third, or in a `*` or `**` argument.
+fn started_shell(arguments: &ast::Arguments) -> StartedShell {
+    let may_choose = |keyword: &ast::Keyword| keyword.arg.as_ref().is_none_or(|name| name == "executable");
+    let is_plain = arguments.args.len() < 3 && !arguments.args.iter().any(Expr::is_starred_expr);
+    if is_plain && !arguments.keywords.iter().any(may_choose) { StartedShell::System } else { StartedShell::Any }
 }
