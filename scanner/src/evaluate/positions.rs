@@ -26,7 +26,8 @@ impl Shell<'_> {
     }
 
     pub(super) fn is_started(&self, channel: &Channel) -> bool {
-        self.has_started_inputs && note_for(channel).is_some_and(|note| self.state.files.contains_key(&*note))
+        self.has_started_inputs
+            && channel.possible().iter().filter_map(note_for).any(|note| self.state.files.contains_key(&*note))
     }
 
     pub(super) fn rewind(&mut self, channel: &Channel) {

@@ -88,13 +88,12 @@ impl Shell<'_> {
         };
         // An unknown program may make any file, but is not taken to make a new directory in `/`.
         let top = real.match_indices('/').nth(1).map_or("/", |(at, _)| &real[..at]);
-        let is_in_reach = self.kind(top).is_some();
         file.starts_with('/')
             && is_known(&real)
             && self.kind(&real).is_none()
             && self.spend((self.trace.commands.len() + self.trace.effects.len()) / 32)
-            && !(is_in_reach && self.trace.commands.iter().any(|command| command.nature == Nature::Opaque))
             && !self.trace.effects.iter().any(may_make)
+            && !(self.trace.commands.iter().any(|command| command.nature == Nature::Opaque) && self.kind(top).is_some())
     }
 
     /// Runs a file by its `#!` line. Returns whether it was a script that could be read.
