@@ -53,7 +53,8 @@ pub fn of_git_pointer(content: &str, top: &str) -> Option<String> {
 
 /// Removes `.` and `..` from an absolute path without following links, as `cd` does.
 pub fn tidy(path: &str) -> String {
-    if path.starts_with('/') && !path.ends_with('/') && !path.contains("/.") && !path.contains("//") {
+    let is_name = |component: &[u8]| !matches!(component, b"" | b"." | b"..");
+    if path.strip_prefix('/').is_some_and(|rest| rest.as_bytes().split(|byte| *byte == b'/').all(is_name)) {
         return path.into();
     }
     let mut kept = Vec::new();

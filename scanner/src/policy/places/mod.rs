@@ -92,8 +92,11 @@ impl<'a> Places<'a> {
 
     /// The place of a protected file that `path` is another hard link to.
     pub fn sharing(&self, path: &str) -> Option<&'a Place> {
-        let entry = self.disk.entry(path).filter(|entry| matches!(entry, Entry::File { shared: Some(_) }))?;
-        self.existing().iter().find(|file| file.entry == entry).map(|file| &file.place)
+        let is_shared = |file: &&Existing| matches!(file.entry, Entry::File { shared: Some(_) });
+        let mut shared = self.existing().iter().filter(is_shared).peekable();
+        // Most projects have none, which spares a system call.
+        let entry = shared.peek().and_then(|_| self.disk.entry(path))?;
+        shared.find(|file| file.entry == entry).map(|file| &file.place)
     }
 
     pub fn secret(&self, path: &str) -> Option<&'a Place> {
