@@ -1,7 +1,7 @@
 //! Reads `$name` and `${…}`.
 
 use super::half_quoted::fails_when_expanded;
-use super::reader::{Context, Read, Reader};
+use super::reader::{Context, Read, Reader, Stage};
 use crate::syntax::tree::{Occurrence, Operation, Parameter, Part, Side, Substitution, SwitchAction, name_length};
 use crate::syntax::{Dialect, SyntaxError};
 
@@ -152,9 +152,11 @@ impl<'t> Reader<'t> {
         if !self.eat("[") {
             return Ok(None);
         }
-        let mut index = self.nested(|reader| reader.expression(b"]}"))?;
-        // When it expands the word, bash looks past the brace for the bracket, and so into the quotes that follow.
+        let stops: &[u8] = if (self.dialect, self.stage) == (Dialect::Bash, Stage::Expanding) { b"]" } else { b"]}" };
+        let mut index = self.nested(|reader| reader.expression(stops))?;
+        // Expansion looks past the brace for the bracket, and so into the quotes that follow.
         if let Err(error) = self.close("]", self.at) {
+            self.cut_subscripts += 1;
             index.push(fails_when_expanded(error)?);
         }
         Ok(Some(index))

@@ -26,6 +26,13 @@ pub enum Context {
     Arithmetic,
 }
 
+/// bash reads a word twice, and only the second time does a subscript hide a brace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Parsing,
+    Expanding,
+}
+
 pub struct Reader<'t> {
     pub text: &'t str,
     pub at: usize,
@@ -37,12 +44,26 @@ pub struct Reader<'t> {
     /// Bytes that may still be read twice, as when `((` turns out not to be arithmetic.
     pub backtracking: usize,
     words: usize,
+    pub stage: Stage,
+    /// How many subscripts a brace has cut short.
+    pub cut_subscripts: usize,
 }
 
 impl<'t> Reader<'t> {
     pub fn new(text: &'t str, dialect: Dialect, origin: Origin, depth: usize) -> Self {
         let backtracking = 4096 + 2 * text.len();
-        Self { text, at: 0, dialect, origin, depth, respellings: Vec::new(), backtracking, words: 0 }
+        Self {
+            text,
+            at: 0,
+            dialect,
+            origin,
+            depth,
+            respellings: Vec::new(),
+            backtracking,
+            words: 0,
+            stage: Stage::Parsing,
+            cut_subscripts: 0,
+        }
     }
 
     pub fn rest(&self) -> &'t str {
@@ -162,11 +183,7 @@ impl<'t> Reader<'t> {
                 push_text(parts, &escapes::decode(self.delimited("$'", "'")?, Escapes::AnsiC), true);
             }
             (Some(b'$'), Some(b'"')) if unquoted && self.dialect != Dialect::Zsh => self.at += 1,
-            (Some(b'"'), _) if context != Context::HereDocument => {
-                self.at += 1;
-                parts.push(Part::DoubleQuoted(self.nested(|reader| reader.parts(Context::DoubleQuotes, b"\""))?));
-                self.close("\"", start)?;
-            }
+            (Some(b'"'), _) if context != Context::HereDocument => parts.push(self.nested(Self::double_quoted)?),
             (Some(b'`'), _) => parts.push(self.nested(|reader| reader.backticks(context))?),
             (Some(b'<'), Some(b'(')) if unquoted => parts.push(self.substitution(Substitution::ReadFrom)?),
             (Some(b'>'), Some(b'(')) if unquoted => parts.push(self.substitution(Substitution::WriteTo)?),
@@ -174,6 +191,12 @@ impl<'t> Reader<'t> {
                 Some(expression) => Part::Arithmetic(expression),
                 None => self.substitution(Substitution::Output)?,
             }),
+            // The text will be read again, but what is inside must not be respelled as if it stood outside.
+            (Some(b'$'), Some(b'\\')) if self.rest().starts_with("$\\\n(") && self.peek(4) != Some(b'(') => {
+                self.respell(start + 1..start + 3, "");
+                self.at += 2;
+                parts.push(self.substitution(Substitution::Output)?);
+            }
             (Some(b'$'), Some(b'[')) => parts.push(self.nested(Self::bracketed_arithmetic)?),
             (Some(b'$'), Some(b'{')) => parts.push(self.nested(|reader| reader.braced_parameter(context))?),
             (Some(b'$'), _) => match self.short_parameter(context)? {
@@ -183,6 +206,17 @@ impl<'t> Reader<'t> {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn double_quoted(&mut self) -> Read<Part> {
+        let (start, cut_before) = (self.at, self.cut_subscripts);
+        self.at += 1;
+        let mut inside = self.parts(Context::DoubleQuotes, b"\"")?;
+        self.close("\"", start)?;
+        if self.cut_subscripts > cut_before && self.dialect == Dialect::Bash {
+            inside = self.read_again(start + 1..self.at - 1, &[], Context::DoubleQuotes)?;
+        }
+        Ok(Part::DoubleQuoted(inside))
     }
 
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
@@ -219,14 +253,17 @@ impl<'t> Reader<'t> {
         self.at += 2;
         let closer = if kind == Substitution::OutputInPlace { Closer::Brace } else { Closer::Parenthesis };
         let known = self.respellings.len();
-        self.nested(|reader| match reader.script(closer) {
+        let outer = (std::mem::replace(&mut self.stage, Stage::Parsing), self.cut_subscripts);
+        let reading = self.nested(|reader| Ok(reader.script(closer)));
+        (self.stage, self.cut_subscripts) = outer;
+        match reading? {
             Reading { script, error: None, .. } => Ok(Part::Substitution(Rc::new(script), kind)),
             // The text will be read again, and all that needs respelling should be found by then.
-            Reading { error: Some(SyntaxError::Invalid { .. }), .. } if reader.respellings.len() > known => {
+            Reading { error: Some(SyntaxError::Invalid { .. }), .. } if self.respellings.len() > known => {
                 Ok(Part::Opaque(Vec::new()))
             }
             Reading { error: Some(error), .. } => Err(error),
-        })
+        }
     }
 
     /// The raw text between two delimiters, where a backslash hides the closing one.

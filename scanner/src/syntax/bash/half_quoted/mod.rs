@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::reader::{Context, Read, Reader};
+use super::reader::{Context, Read, Reader, Stage};
 use crate::syntax::tree::{Part, Substitution, push_text};
 use crate::syntax::{Dialect, Reading, SyntaxError};
 use delimit::{Delimited, Quotes, Rewrite};
@@ -110,7 +110,8 @@ impl Reader<'_> {
         if text.hides { self.read_again(text.range, &text.rewritten, context) } else { Ok(text.parts) }
     }
 
-    fn read_again(&mut self, range: Range<usize>, rewritten: &[Rewrite], context: Context) -> Read<Vec<Part>> {
+    /// Reads a stretch as it is expanded.
+    pub fn read_again(&mut self, range: Range<usize>, rewritten: &[Rewrite], context: Context) -> Read<Vec<Part>> {
         let (mut revealed, mut from) = (String::new(), range.start);
         for (range, with) in rewritten {
             revealed.extend([&self.text[from..range.start], with]);
@@ -122,7 +123,7 @@ impl Reader<'_> {
         // One allowance serves every level, or each would double the work.
         let allowance = Cell::new(self.backtracking);
         let read = Reader::new(&revealed, self.dialect, origin, self.depth).until_settled(|reader| {
-            reader.backtracking = allowance.get();
+            (reader.backtracking, reader.stage) = (allowance.get(), Stage::Expanding);
             let read = reader.delimit(context, Quotes::None, b"");
             allowance.set(reader.backtracking);
             read
