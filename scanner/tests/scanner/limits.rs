@@ -100,6 +100,16 @@ fn text_that_is_read_twice_does_not_double_the_work_at_each_level() {
 }
 
 #[test]
+fn a_wide_character_after_an_escape_is_text() {
+    let scratch = Scratch::new();
+    for (escapes, wide) in (0..4).flat_map(|escapes| ["é", "€", "𝄞"].map(|wide| (escapes, wide))) {
+        let command = format!(r#": ": {}\$(a ./b`echo{wide}` c""#, r#"\""#.repeat(escapes));
+        let rules = ["", "; rm .git/config"].map(|last| scratch.scanner().scan(&format!("{command}{last}")).rule_id);
+        assert_eq!(rules, [None, Some("protected-delete".into())], "{command}");
+    }
+}
+
+#[test]
 fn one_long_word_is_read_in_zsh() {
     let scratch = Scratch::new();
     for piece in ["$a", "$a[", "{", "*a"] {

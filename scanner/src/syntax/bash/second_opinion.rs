@@ -106,9 +106,11 @@ fn operands(operation: &Operation) -> [&[Part]; 2] {
 
 /// Where shuck sees substitutions start, in the arguments and here-documents of one simple command.
 pub(in crate::syntax) fn sightings(command: &str, dialect: Dialect) -> Vec<usize> {
+    // shuck's offsets slip after an escape, and it panics if one lands inside a character. None of these is syntax.
+    let command: String = command.bytes().map(|byte| if byte.is_ascii() { byte.into() } else { 'x' }).collect();
     with_stack(2 << 20, || {
         let mut seen = Sightings(Vec::new());
-        for statement in super::run_parser(command, dialect).file.body.iter() {
+        for statement in super::run_parser(&command, dialect).file.body.iter() {
             if let ast::Command::Simple(simple) = &statement.command {
                 seen.words(&simple.args);
             }
