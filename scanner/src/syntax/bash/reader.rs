@@ -130,15 +130,20 @@ impl<'t> Reader<'t> {
     fn respelled(mut self) -> Option<String> {
         self.respellings.first()?;
         self.respellings.sort_by_key(|(range, _)| range.start);
-        let (mut respelled, mut from) = (String::new(), 0);
-        for (range, text) in self.respellings {
+        Some(self.spliced(0..self.text.len(), &self.respellings))
+    }
+
+    /// A stretch of the text, with these replacements, which are in order.
+    pub fn spliced(&self, stretch: Range<usize>, replacements: &[(Range<usize>, impl AsRef<str>)]) -> String {
+        let (mut spliced, mut from) = (String::new(), stretch.start);
+        for (range, text) in replacements {
             // Text that was read twice is listed twice.
             if range.start >= from {
-                respelled.extend([&self.text[from..range.start], text]);
+                spliced.extend([&self.text[from..range.start], text.as_ref()]);
                 from = range.end;
             }
         }
-        Some(respelled + &self.text[from..])
+        spliced + &self.text[from..stretch.end]
     }
 
     /// Reads up to, and not including, one of `stops` or the end of the text.
@@ -289,7 +294,7 @@ impl<'t> Reader<'t> {
 }
 
 /// Whether a backslash quotes `next` in this context, and is removed.
-fn escapes_in(context: Context, next: u8) -> bool {
+pub fn escapes_in(context: Context, next: u8) -> bool {
     match context {
         Context::Unquoted => true,
         Context::DoubleQuotes | Context::Arithmetic => b"$`\"\\".contains(&next),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::bash::reader::{Context, Read, Reader};
+use crate::syntax::bash::reader::{Context, Read, Reader, escapes_in};
 use crate::syntax::bash::words::is_plain;
 use crate::syntax::escapes::{self, Escapes};
 use crate::syntax::tree::{Part, push_text};
@@ -86,7 +86,7 @@ impl Reader<'_> {
                     self.at += 1;
                     continue;
                 }
-                (b'\\', Some(next)) if is_in_quotes && !b"$`\"\\\n".contains(&next) => {
+                (b'\\', Some(next)) if is_in_quotes && next != b'\n' && !escapes_in(Context::DoubleQuotes, next) => {
                     lost.push(from);
                     self.at += 1;
                 }

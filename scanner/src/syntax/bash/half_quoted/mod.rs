@@ -112,12 +112,7 @@ impl Reader<'_> {
 
     /// Reads a stretch as it is expanded.
     pub fn read_again(&mut self, range: Range<usize>, rewritten: &[Rewrite], context: Context) -> Read<Vec<Part>> {
-        let (mut revealed, mut from) = (String::new(), range.start);
-        for (range, with) in rewritten {
-            revealed.extend([&self.text[from..range.start], with]);
-            from = range.end;
-        }
-        revealed.push_str(&self.text[from..range.end]);
+        let revealed = self.spliced(range.clone(), rewritten);
         self.read_twice(revealed.len())?;
         let origin = self.origin.nested(range, rewritten.is_empty());
         // One allowance serves every level, or each would double the work.
