@@ -2,39 +2,38 @@
 //! assigns, and for the indices and offsets that it computes.
 
 use super::Shell;
-use super::state::Precision;
 use super::variables::Value;
 use crate::syntax::tree::{is_name, name_length};
 use crate::text::{NUMBER, Text};
 
 /// How far one variable's content may lead to another's.
-const MOST_INDIRECTIONS: usize = 6;
+pub const MOST_INDIRECTIONS: usize = 6;
 
 impl Shell<'_> {
-    /// Evaluates an expanded expression. Returns its value where that is a known sum or product.
-    pub(super) fn arithmetic(&mut self, expression: &Text) -> Option<i64> {
-        self.arithmetic_at(expression, 0)
-    }
-
-    fn arithmetic_at(&mut self, expression: &Text, indirections: usize) -> Option<i64> {
+    /// Evaluates an expanded expression as if it had no error. Returns its value where that is a known sum or product.
+    pub(super) fn compute(&mut self, expression: &Text, indirections: usize) -> Option<i64> {
         if indirections > MOST_INDIRECTIONS || !self.spend(1 + expression.len() / 64) {
             return None;
         }
         if expression.contains('[') && expression.contains(['$', '`']) {
             let expanded = self.expand_again(expression);
-            self.arithmetic_at(&expanded.with(expanded.replace(['$', '`'], " ")), indirections + 1);
+            self.compute(&expanded.with(expanded.replace(['$', '`'], " ")), indirections + 1);
             return None;
         }
-        if let Some((name, right)) = sole_assignment(expression)
-            && self.value(name).texts().iter().all(|old| old.parse::<i64>().is_ok())
-        {
-            let value = self.arithmetic_at(&expression.with(right), indirections);
-            // The shell may not get this far in a test, or may do it in a child, so the old number stays possible.
-            let before = self.state.clone();
-            self.store(name, Value::scalar(value.map_or(Text::new(NUMBER), |value| Text::new(value.to_string()))));
-            self.state.join(&before, Precision::Values);
+        if let Some((name, right)) = sole_assignment(expression) {
+            let value = self.compute(&expression.with(right), indirections);
+            // Inside another expression, this value may be the last one assigned or not.
+            let exact = value.filter(|_| indirections == 0);
+            self.store_number(name, exact.map_or(Text::new(NUMBER), |value| Text::new(value.to_string())));
             return value;
         }
+        if ["&&", "||", "?"].iter().any(|operator| expression.contains(operator)) {
+            return self.may_be_skipped(|shell| shell.compute_each_token(expression, indirections));
+        }
+        self.compute_each_token(expression, indirections)
+    }
+
+    fn compute_each_token(&mut self, expression: &Text, indirections: usize) -> Option<i64> {
         let (mut numeric, mut rest) = (Some(String::new()), expression.trim());
         while let Some(first) = rest.chars().next() {
             let name = &rest[..name_length(rest)];
@@ -45,19 +44,18 @@ impl Shell<'_> {
             }
             let before = expression.trim()[..expression.trim().len() - rest.len()].trim_end();
             let piece = if name.is_empty() {
-                Some(token.to_owned())
+                // Two numbers in a row are an error, and must not pass for one.
+                (length == 0 || !before.ends_with(|last: char| last.is_ascii_alphanumeric())).then(|| token.to_owned())
             } else {
                 if after.starts_with('(') {
                     self.call_from_arithmetic(name);
                 }
-                let is_replaced = after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='));
-                let value = if is_replaced { None } else { self.operand(name, indirections) };
+                let value = if is_replaced(after) { None } else { self.operand(name, indirections) };
                 let assigned = is_assigned(before, after);
-                if assigned {
-                    let subscripted = after.starts_with('[');
-                    let mut texts = if subscripted { self.value(name).texts() } else { Vec::new() };
-                    texts.push(Text::new(NUMBER));
-                    self.store(name, if subscripted { Value::Open(texts.into()) } else { Value::list(texts) });
+                if assigned && after.starts_with('[') {
+                    self.store_among_elements(name, Text::new(NUMBER));
+                } else if assigned {
+                    self.store_number(name, Text::new(NUMBER));
                 }
                 value.filter(|_| !assigned).map(|value| format!("({value})"))
             };
@@ -69,9 +67,23 @@ impl Shell<'_> {
         if rest.is_empty() { Some(0) } else { sum(&mut rest).filter(|_| rest.is_empty()) }
     }
 
+    fn store_number(&mut self, name: &str, number: Text) {
+        if self.is_array(name) {
+            self.store_among_elements(name, number);
+        } else {
+            self.store(name, Value::scalar(number));
+        }
+    }
+
+    fn store_among_elements(&mut self, name: &str, number: Text) {
+        let mut texts = self.value(name).texts();
+        texts.push(number);
+        self.store(name, Value::Open(texts.into()));
+    }
+
     fn operand(&mut self, name: &str, indirections: usize) -> Option<i64> {
         let value = self.value(name);
-        let results: Vec<_> = value.texts().iter().map(|text| self.arithmetic_at(text, indirections + 1)).collect();
+        let results: Vec<_> = value.texts().iter().map(|text| self.compute(text, indirections + 1)).collect();
         match (value, &results[..]) {
             (Value::Keyed(_), []) => Some(0),
             (Value::Keyed(_), [only]) => *only,
@@ -83,7 +95,13 @@ impl Shell<'_> {
 /// The sides of `name = …`, where that is the whole expression.
 fn sole_assignment(expression: &str) -> Option<(&str, &str)> {
     let (name, right) = expression.split_once('=')?;
-    (is_name(name.trim()) && !right.contains(['=', ',', ';'])).then_some((name.trim(), right))
+    (is_name(name.trim()) && !right.trim().is_empty() && !right.contains(['=', ',', ';']))
+        .then_some((name.trim(), right))
+}
+
+/// Whether a plain `=` follows a variable, so that its old value is not read.
+pub fn is_replaced(after: &str) -> bool {
+    after.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
 }
 
 fn is_assigned(before: &str, after: &str) -> bool {
@@ -118,7 +136,7 @@ fn product(rest: &mut &str) -> Option<i64> {
     }
 }
 
-fn factor(rest: &mut &str) -> Option<i64> {
+pub fn factor(rest: &mut &str) -> Option<i64> {
     match take(rest, &['(', '-']) {
         Some('(') => sum(rest).filter(|_| take(rest, &[')']).is_some()),
         Some(_) => factor(rest)?.checked_neg(),

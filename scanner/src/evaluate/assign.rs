@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Shell;
 use super::state::{Defined, Definition};
-use super::variables::{Attribute, Value};
+use super::variables::{Attribute, POSITIONAL, Value};
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Assigned, Assignment, is_name};
 use crate::text::{NUMBER, Text, is_known, is_open};
@@ -33,6 +33,10 @@ impl Expanded {
         let (name, subscript) = split_subscript(&text.with(target.strip_suffix('+').unwrap_or(target)));
         Some(Self { name, subscript, append: target.ends_with('+'), value: Right::Scalar(text.with(&value[1..])) })
     }
+}
+
+pub fn is_position(name: &str) -> bool {
+    name.parse::<u32>().is_ok_and(|position| position > 0)
 }
 
 pub fn split_subscript(target: &Text) -> (String, Option<Text>) {
@@ -76,11 +80,20 @@ impl Shell<'_> {
     }
 
     pub(super) fn assign(&mut self, Expanded { name, subscript, append, value }: Expanded) {
+        if subscript.is_some() && matches!(value, Right::Array(_)) {
+            self.may_abandon();
+        }
         if name == "PS4"
             && let Right::Scalar(prompt) = &value
         {
             // Under `set -x` this is expanded before every command.
             self.in_child(|shell| drop(shell.expand_again(prompt)));
+        }
+        if self.scope.dialect == Dialect::Zsh
+            && (is_position(&name) || name == "argv" && subscript.is_some())
+            && let Right::Scalar(text) = value
+        {
+            return self.assign_position(text, append);
         }
         if let (Some(key), Right::Scalar(text)) = (&subscript, &value) {
             self.assign_special(&name, key, text);
@@ -90,7 +103,8 @@ impl Shell<'_> {
             Right::Scalar(text) => {
                 let fresh = subscript.is_none() && !append && !self.is_array(&name);
                 let current = if fresh { Value::unset() } else { self.value(&name) };
-                let key = subscript.map_or(Some("0".into()), |subscript| self.key(&name, &current, &subscript));
+                let key =
+                    subscript.map_or(Some("0".into()), |subscript| self.key_to_change(&name, &current, &subscript));
                 self.spend(current.len() / 16);
                 let text = self.converted(&name, text);
                 with_element(current, key, text, append)
@@ -115,6 +129,12 @@ impl Shell<'_> {
             }
         };
         if is_array { self.store_array(&name, value) } else { self.store(&name, value) }
+    }
+
+    /// zsh takes `1=x` and `argv[1]=x`, which may also add empty parameters before that one.
+    fn assign_position(&mut self, text: Text, append: bool) {
+        let all = self.value(POSITIONAL);
+        self.store(POSITIONAL, with_element(all, None, text, append));
     }
 
     /// Some arrays are views of the shell's own tables, or of the disk.
@@ -145,7 +165,7 @@ impl Shell<'_> {
             .collect()
     }
 
-    fn is_array(&mut self, name: &str) -> bool {
+    pub(super) fn is_array(&mut self, name: &str) -> bool {
         let name = self.referent(name);
         let several = |value: &Value| matches!(value, Value::Keyed(elements) if elements.iter().any(|e| e.0 != "0"));
         let variable = self.state.variables.get(name.as_str());
@@ -159,7 +179,8 @@ impl Shell<'_> {
             Attribute::Lower => text.with(text.to_lowercase()),
             Attribute::Upper => text.with(text.to_uppercase()),
             Attribute::Integer => {
-                self.arithmetic(&text);
+                // The attribute may hold on only some of the branches that lead here.
+                self.may_be_skipped(|shell| shell.arithmetic_in_word(&text));
                 Text::new(NUMBER)
             }
         }

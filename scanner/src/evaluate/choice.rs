@@ -1,11 +1,14 @@
 //! Runs a piece of evaluation once for each combination of the values that it chooses among.
 
-use super::Shell;
 use super::state::Outcome;
-use crate::text::Text;
+use super::{Follow, Shell};
+use crate::path;
+use crate::text::{Text, is_open};
 
 /// Past this many runs, one last run takes a shape that covers all the values.
 const MOST_RUNS: usize = 96;
+/// Of the texts that may not be there, this many are also tried alone, beside any that may be guarded.
+const MOST_ALONE: usize = 4;
 
 #[derive(Default)]
 pub struct Choices {
@@ -51,6 +54,33 @@ impl Shell<'_> {
         }
         choices.next += 1;
         Some(choices.made[choices.next - 1].0.min(count - 1))
+    }
+
+    /// Where some texts may not really be there: all of them, none, or one alone. Which is first or last matters.
+    pub fn choose_present(&mut self, texts: &mut Vec<Text>) {
+        let doubtful: Vec<usize> = (0..texts.len()).filter(|&at| texts[at].flow.partial).collect();
+        if doubtful.is_empty() {
+            return;
+        }
+        let several = if doubtful.len() > 1 { &doubtful[..] } else { &[] };
+        let (first, others) = several.split_at(several.len().min(MOST_ALONE));
+        let alone: Vec<&usize> = first.iter().chain(others.iter().filter(|&&at| self.may_matter(&texts[at]))).collect();
+        let Some(choice @ 1..) = self.choose(2 + alone.len()) else { return };
+        let (kept, mut places) = (alone.get(choice - 1).copied(), 0..);
+        texts.retain(|text| places.next().as_ref() == kept || !text.flow.partial);
+    }
+
+    /// Whether a word may name something that is guarded, or be more than a name.
+    pub fn may_matter(&mut self, word: &Text) -> bool {
+        let (sensitive, real) = (self.around.sensitive, self.resolve(word, Follow::All));
+        let is_related = |landmark: &String| {
+            path::below(landmark, &real).is_some() || path::base_name(landmark) == path::base_name(word)
+        };
+        is_open(word)
+            || word.contains([' ', ';', '$', '`', '\'', '"'])
+            || sensitive.is_protected(&real)
+            || sensitive.is_secret(&real)
+            || sensitive.landmarks().iter().any(is_related)
     }
 
     pub fn choose_text(&mut self, texts: &[Text]) -> Text {

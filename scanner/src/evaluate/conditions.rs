@@ -17,7 +17,11 @@ impl Shell<'_> {
             let mut entered = falling.take();
             if let Some(state) = unmatched.take() {
                 self.state = state;
-                let results: Vec<_> = patterns.iter().map(|pattern| self.matched(&subject, pattern)).collect();
+                // The first match keeps later patterns from being expanded.
+                let mut results = Vec::from_iter(patterns.first().map(|first| self.matched(&subject, first)));
+                for pattern in patterns.iter().skip(1) {
+                    results.push(self.may_be_skipped(|shell| shell.matched(&subject, pattern)));
+                }
                 if results.iter().any(|result| *result != Some(false)) {
                     join_into(&mut entered, Some(self.state.clone()));
                 }
@@ -40,6 +44,9 @@ impl Shell<'_> {
         let pattern = self.pattern(&pattern.parts);
         // Groups differ between shells, and letter case depends on an option.
         let plain = is_known(subject) && is_known(&pattern) && !pattern.contains(['(', '<']) && !subject.flow.partial;
+        // What one character is depends on the locale, and only some shells have `[[=a=]]` and `[[.a.]]`.
+        let counts_characters = pattern.contains(['?', '[']) && !(subject.is_ascii() && pattern.is_ascii());
+        let plain = plain && !counts_characters && !pattern.contains("[=") && !pattern.contains("[.");
         let exact = || pattern::matches(&pattern, subject);
         let loose = || pattern::matches(&pattern.to_lowercase(), &subject.to_lowercase());
         let affordable = self.spend(pattern.len() * subject.len() / 4096);

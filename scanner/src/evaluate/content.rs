@@ -21,13 +21,6 @@ pub fn setting_names(text: &str) -> Option<Vec<&str>> {
 }
 
 impl Shell<'_> {
-    /// A name that was made from a secret comes back in an error message.
-    pub fn complain_about(&mut self, file: &Text) {
-        if file.flow.secret.is_some() {
-            self.print_to(2, file);
-        }
-    }
-
     /// Reads a file that a program is given. `exact` asks for its text, and not only for where that flows from.
     pub fn read(&mut self, file: &Text, exact: bool) -> Text {
         if file.is_empty() {

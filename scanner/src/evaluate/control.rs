@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Shell;
 use super::descriptors::Channel;
-use super::state::{Defined, Definition, Outcome, Precision, State};
+use super::state::{Defined, Definition, Outcome, Precision, State, join_into};
 use crate::effect::{Action, Cause};
 use crate::limits::with_stack;
 use crate::programs;
@@ -15,19 +15,24 @@ use crate::text::{Text, is_among};
 /// zsh calls functions of these names by itself.
 const ZSH_HOOKS: &str = "chpwd zshexit precmd preexec periodic command_not_found_handler";
 
-/// States that left their place by `break`, `continue`, `return` or `exit`.
+/// States that left their place by `break`, `continue`, `return`, `exit` or an error.
 #[derive(Default)]
 pub struct Jumps {
     /// With the number of loops still to leave, and whether the last is resumed.
     pub loops: Vec<(usize, bool, State)>,
     pub returned: Outcome,
+    pub abandoned: Option<State>,
+    /// With a trap still to run.
     pub exited: Option<State>,
+    /// With none, so that only the files matter.
+    pub ended: Option<State>,
 }
 
 impl Jumps {
     /// Sets aside the jumps so far that stay within this shell.
     pub fn take_local(&mut self) -> Self {
-        Self { loops: std::mem::take(&mut self.loops), returned: std::mem::take(&mut self.returned), exited: None }
+        let (exited, ended) = (self.exited.take(), self.ended.take());
+        std::mem::replace(self, Self { exited, ended, ..Self::default() })
     }
 
     pub fn local_states(&mut self) -> impl Iterator<Item = &mut State> {
@@ -36,11 +41,13 @@ impl Jumps {
             .map(|jump| &mut jump.2)
             .chain(&mut self.returned.success)
             .chain(&mut self.returned.failure)
+            .chain(&mut self.abandoned)
     }
 
     pub fn rejoin(&mut self, earlier: Self) {
         self.loops.extend(earlier.loops);
         self.returned.join(earlier.returned);
+        join_into(&mut self.abandoned, earlier.abandoned);
     }
 }
 
@@ -103,7 +110,7 @@ impl Shell<'_> {
 
     fn compound(&mut self, command: &Command) -> Outcome {
         match command {
-            Command::Simple(simple) => self.each_choice(|shell| shell.simple(simple)),
+            Command::Simple(simple) => self.checked(|shell| shell.each_choice(|shell| shell.simple(simple))),
             Command::List { first, rest } => {
                 let mut outcome = self.tested(|shell| shell.command(first));
                 for (index, (operator, command)) in rest.iter().enumerate() {
@@ -118,13 +125,13 @@ impl Shell<'_> {
                 }
                 outcome
             }
-            Command::Pipeline(stages) => self.forked(|shell| shell.pipeline(stages)),
-            Command::Not(command) => {
-                let Outcome { success, failure } = self.tested(|shell| shell.command(command));
-                Outcome { success: failure, failure: success }
-            }
-            Command::Background(command) => self.forked(|shell| shell.subshell(std::slice::from_ref(command))),
-            Command::Subshell(script) => self.subshell(script),
+            Command::Pipeline(stages) => self.checked(|shell| shell.forked(|shell| shell.pipeline(stages))),
+            Command::Not(command) => self.negated(command),
+            Command::Background(command) => self.forked(|shell| {
+                shell.note_job();
+                shell.subshell(std::slice::from_ref(command))
+            }),
+            Command::Subshell(script) => self.checked(|shell| shell.subshell(script)),
             Command::Group(script) => self.script(script),
             Command::If { branches, otherwise } => {
                 let (mut outcome, mut untaken) = (Outcome::default(), Some(self.state.clone()));
@@ -157,9 +164,11 @@ impl Shell<'_> {
             Command::Arithmetic(word) => self.each_choice(|shell| {
                 let expression = shell.expand_one(word);
                 shell.arithmetic(&expression);
-                shell.may_fail()
+                shell.checked(|shell| shell.may_fail())
             }),
-            Command::Test { operands, comparison } => self.each_choice(|shell| shell.test(operands, *comparison)),
+            Command::Test { operands, comparison } => {
+                self.checked(|shell| shell.each_choice(|shell| shell.test(operands, *comparison)))
+            }
             Command::Redirected { command, redirects } => {
                 self.each_choice(|shell| shell.redirected(redirects, false, |shell| shell.command(command)))
             }
@@ -181,7 +190,7 @@ impl Shell<'_> {
 
     fn tested(&mut self, work: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         self.scoped(|shell| {
-            shell.scope.tested = true;
+            (shell.scope.tested, shell.scope.tested_at) = (true, (shell.scope.depth, shell.scope.processes));
             work(shell)
         })
     }
@@ -191,6 +200,18 @@ impl Shell<'_> {
             shell.scope.forks += 1;
             work(shell)
         })
+    }
+
+    fn negated(&mut self, command: &Command) -> Outcome {
+        let earlier = std::mem::take(&mut self.jumps.returned);
+        let Outcome { success, failure } = self.tested(|shell| shell.command(command));
+        // zsh may negate the status of a `return` too.
+        if self.scope.dialect == Dialect::Zsh {
+            let either = std::mem::take(&mut self.jumps.returned).merged();
+            self.jumps.returned = Outcome { success: either.clone(), failure: either };
+        }
+        self.jumps.returned.join(earlier);
+        Outcome { success: failure, failure: success }
     }
 
     fn subshell(&mut self, script: &[Command]) -> Outcome {

@@ -2,10 +2,12 @@
 //! moves where words end.
 
 use super::files::Follow;
+use super::variables::Export;
 use super::{Language, Shell};
 use crate::path;
 use crate::syntax::escapes::ends_in_escape;
 use crate::syntax::{self, Reading};
+use crate::text::Text;
 
 const LARGEST_BINARY: usize = 1 << 20;
 
@@ -23,7 +25,7 @@ pub enum StartedShell {
     Own,
 }
 
-impl Shell<'_> {
+impl<'a> Shell<'a> {
     pub fn set_starts(&mut self, starts: StartedShell) {
         if self.scope.starts != StartedShell::Own {
             self.scope.starts = starts;
@@ -49,9 +51,18 @@ impl Shell<'_> {
         !is_replaced && (program.strip_prefix("/bin/") == Some(name) || program == name && !self.has_touched_path())
     }
 
-    /// With `PATH` unset, a shell looks in the working directory or in a list of its own.
+    /// Whether programs may be sought in other directories than the usual. With `PATH` unset, a shell looks in the
+    /// working directory or in a list of its own.
     fn has_touched_path(&self) -> bool {
-        self.state.variables.contains_key("PATH")
+        let is_usual = |list: &Text| list.split(':').all(|own| self.usual_directories().any(|usual| usual == own));
+        self.state.variables.get("PATH").is_some_and(|path| {
+            path.export != Export::Yes
+                || !path.possible.iter().all(|value| matches!(&value.texts()[..], [list] if is_usual(list)))
+        })
+    }
+
+    fn usual_directories(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.around.environment.get("PATH").into_iter().flat_map(|list| list.split(':')).chain(["/bin"])
     }
 
     /// The one reading that counts, where the text has `$'` and the shell at hand is known to be an old dash.
@@ -71,9 +82,8 @@ impl Shell<'_> {
 
     /// Whether `/bin` and the scanner's `PATH` have a program of this name, and only such as are an old dash.
     fn has_only_old(&mut self, name: &str) -> bool {
-        let directories = self.around.environment.get("PATH").into_iter().flat_map(|list| list.split(':'));
         let mut found = false;
-        for directory in directories.chain(["/bin"]) {
+        for directory in self.usual_directories() {
             let program = self.resolve(&path::join(directory, name), Follow::All);
             if self.kind(&program).is_none() {
                 continue;

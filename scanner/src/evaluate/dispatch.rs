@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::assign::{Expanded, Right};
+use super::assign::{Expanded, Right, is_position};
 use super::files::{Follow, Kind};
-use super::state::{Defined, Definition, Outcome, Precision};
+use super::state::{Defined, Definition, Outcome, Precision, join_into};
 use super::variables::{Export, POSITIONAL, Value, reveal};
 use super::{Shell, StartedShell, builtins};
 use crate::effect::{Action, Cause, Form, Hazard, Invocation, Nature, Standing};
@@ -20,6 +20,7 @@ const MOST_RECURSION: usize = 3;
 const MOST_GUESSES: usize = 3;
 const LONG_LIST: usize = 10_000;
 const SPECIAL_BUILTINS: &str = ": . break continue eval exec exit export readonly return set shift times trap unset";
+const TAKE_ONE_NUMBER: &str = "break continue exit return shift";
 const SYSTEM_DIRECTORIES: &[&str] = &["/bin", "/sbin", "/usr", "/opt/homebrew", "/nix"];
 
 impl Shell<'_> {
@@ -48,7 +49,12 @@ impl Shell<'_> {
         }
         let mut hidden = Vec::new();
         for assignment in &simple.assignments {
-            let expanded = self.expand_assignment(assignment);
+            let expanded = match self.scope.dialect {
+                Dialect::Bash => self.expand_assignment(assignment),
+                Dialect::Zsh | Dialect::Ksh | Dialect::Posix => {
+                    self.may_be_in_child(|shell| shell.expand_assignment(assignment))
+                }
+            };
             hidden.push(self.hide(&expanded.name));
             self.assign(expanded);
             self.update(&assignment.name, |variable| variable.export = Export::Yes);
@@ -64,6 +70,7 @@ impl Shell<'_> {
                 _ => shell.run_named(&arguments, declared),
             }
         });
+        self.unwind(&hidden);
         let stays = if hidden.is_empty() { Some(false) } else { self.keeps_assignments(&arguments[0]) };
         let last = Rc::new(arguments.pop().unwrap_or_default());
         for state in outcome.success.iter_mut().chain(&mut outcome.failure) {
@@ -147,7 +154,9 @@ impl Shell<'_> {
         text.span = self.scope.span;
         // An alias is not expanded inside itself.
         let definition = self.state.definitions.remove(&key);
+        self.scope.is_alias = true;
         let mut outcome = self.eval(&text);
+        self.scope.is_alias = false;
         for state in outcome.success.iter_mut().chain(&mut outcome.failure) {
             state.definitions.extend(definition.clone().map(|definition| (key.clone(), definition)));
         }
@@ -158,8 +167,14 @@ impl Shell<'_> {
         if let Some(Definition::Function { body, site, standing }) = self.definition(Defined::Function, &arguments[0]) {
             return self.call(&body, site, standing, arguments);
         }
+        // The parser gives zsh's `1+=x` as a command.
+        if self.scope.dialect == Dialect::Zsh
+            && let Some(assignment) = Expanded::parse(&arguments[0]).filter(|own| is_position(&own.name))
+        {
+            self.assign(assignment);
+        }
         if !declared.is_empty() {
-            return builtins::declare(self, arguments, declared);
+            return self.unless_refused(arguments, |shell| builtins::declare(shell, arguments, declared));
         }
         self.run_builtin_or_program(arguments)
     }
@@ -167,10 +182,24 @@ impl Shell<'_> {
     pub(super) fn run_builtin_or_program(&mut self, arguments: &[Text]) -> Outcome {
         if let Some((name, builtin)) = builtins::find(&arguments[0]) {
             self.scope.form = Form::Program(name);
-            return builtin(self, arguments);
+            builtins::complain(self, name, arguments);
+            return self.unless_refused(arguments, |shell| builtin(shell, arguments));
         }
-        self.run_program(arguments);
+        self.unless_denied(|shell| shell.run_program(arguments));
         self.may_fail()
+    }
+
+    fn unless_refused(&mut self, arguments: &[Text], builtin: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let untouched = builtins::may_refuse(self, arguments).then(|| self.state.clone());
+        if untouched.is_some() && is_among(&arguments[0], SPECIAL_BUILTINS) {
+            self.may_exit();
+        }
+        if arguments.len() > 2 && is_among(&arguments[0], TAKE_ONE_NUMBER) {
+            self.may_abandon();
+        }
+        let mut outcome = builtin(self);
+        join_into(&mut outcome.failure, untouched);
+        outcome
     }
 
     /// Runs a builtin or program on behalf of `command`, `builtin` or `exec`.
@@ -230,10 +259,14 @@ impl Shell<'_> {
             blurred = arguments.iter().map(blur).collect();
             arguments = &blurred;
         }
+        if self.state.variables.contains_key("FUNCNEST") {
+            self.may_abandon();
+        }
         self.calls.push((body, self.scope.forks));
         let positional = self.hide(POSITIONAL);
         self.locals.push(vec![positional]);
         self.store(POSITIONAL, Value::list(arguments.iter().cloned()));
+        let options = self.state.options;
         let outcome = self.returning(|shell| {
             shell.scope.site = site;
             shell.scope.standing = shell.scope.standing.max(standing);
@@ -241,7 +274,13 @@ impl Shell<'_> {
         });
         self.calls.pop();
         let (mut outcome, hidden) = (outcome, self.locals.pop().unwrap_or_default());
-        outcome.success.iter_mut().chain(&mut outcome.failure).for_each(|state| reveal(state, &hidden));
+        self.unwind(&hidden);
+        for state in outcome.success.iter_mut().chain(&mut outcome.failure) {
+            reveal(state, &hidden);
+            if state.options.local_options {
+                state.options = state.options.join(options);
+            }
+        }
         outcome
     }
 

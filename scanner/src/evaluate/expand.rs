@@ -224,8 +224,8 @@ impl Shell<'_> {
             Part::Substitution(script, kind @ (Substitution::Output | Substitution::OutputInPlace)) => {
                 let mut output = self.output_of(script, *kind == Substitution::OutputInPlace);
                 output.value.truncate(output.trim_end_matches('\n').len());
-                if output.flow.partial && expanded == Quoting::Quoted && output.contains('\n') {
-                    output = self.choose_text(&output.lines().map(|line| output.with(line)).collect::<Vec<_>>());
+                if output.flow.partial && !output.is_empty() {
+                    output = self.present_part(&output, expanded);
                 }
                 pieces.push(&output, expanded);
             }
@@ -238,18 +238,35 @@ impl Shell<'_> {
             }
             Part::Arithmetic(parts) => {
                 let expression = self.joined(parts);
-                let value = self.arithmetic(&expression).map_or(NUMBER.into(), |value| value.to_string());
+                let value = self.arithmetic_in_word(&expression).map_or(NUMBER.into(), |value| value.to_string());
                 pieces.push_str(&value, expanded);
             }
-            Part::Opaque(parts) => pieces.push(&Text::unknown(self.joined(parts).flow), expanded),
+            Part::Opaque(parts) => {
+                let inside = self.may_be_skipped(|shell| shell.joined(parts));
+                pieces.push(&Text::unknown(inside.flow), expanded);
+                self.may_abandon();
+            }
         }
+    }
+
+    /// What may really be there of output that has only some of its lines.
+    fn present_part(&mut self, output: &Text, quoting: Quoting) -> Text {
+        let mut lines: Vec<Text> = output.lines().map(|line| output.with(line)).collect();
+        if quoting == Quoting::Quoted {
+            lines.push(output.with(""));
+            return self.choose_text(&lines);
+        }
+        self.choose_present(&mut lines);
+        output.with(Text::join(&lines, "\n").value)
     }
 
     /// Expands text that is already the result of an expansion, as prompts and subscripts are.
     pub(super) fn expand_again(&mut self, text: &Text) -> Text {
         let expanded = self.deeper(|shell| {
             shell.enter_text(text);
-            match syntax::parse_expansions(text, shell.scope.dialect) {
+            let expansions = syntax::parse_expansions(text, shell.scope.dialect);
+            shell.spend(text.len() / 16 + expansions.reread / 2);
+            match expansions.parts {
                 Ok(parts) => return Some(shell.joined(&[Part::DoubleQuoted(parts)])),
                 Err(SyntaxError::Limit(limit)) => shell.halt(limit),
                 Err(SyntaxError::Invalid { message, .. }) => shell.note(Action::Unknown(Cause::Unread(message))),

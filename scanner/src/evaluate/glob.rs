@@ -46,6 +46,9 @@ impl Shell<'_> {
         if !matches!(components.last(), Some(&"*" | &".*")) {
             fields.extend(self.around.sensitive.landmarks().iter().filter(named).map(|name| doubtful.with(name)));
         }
+        if self.state.options.failglob || self.scope.dialect == Dialect::Zsh {
+            self.may_abandon();
+        }
         if !self.state.options.nullglob || self.choose(2) == Some(1) {
             fields.push(word);
         }

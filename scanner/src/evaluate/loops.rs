@@ -22,9 +22,9 @@ impl Shell<'_> {
         for (levels, resumes, state) in std::mem::replace(&mut self.jumps.loops, outer) {
             if levels > 1 {
                 self.jumps.loops.push((levels - 1, resumes, state));
-                continue;
+            } else if self.spend(0) {
+                join_into(if resumes { &mut next } else { left }, Some(state));
             }
-            join_into(if resumes { &mut next } else { left }, Some(state));
         }
         next
     }
@@ -65,7 +65,11 @@ impl Shell<'_> {
     pub(super) fn for_each(&mut self, names: &[String], words: Option<&[Word]>, body: &Script) -> Outcome {
         let items: Vec<Text> = match words {
             Some(words) => words.iter().flat_map(|word| self.expand(word)).collect(),
-            None => self.value(POSITIONAL).texts(),
+            None => {
+                let mut words = self.value(POSITIONAL).texts();
+                self.choose_present(&mut words);
+                words
+            }
         };
         let bind = |shell: &mut Self, round: &[Text]| {
             for (name, item) in names.iter().zip(round) {

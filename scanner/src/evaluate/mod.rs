@@ -4,12 +4,15 @@
 //! command is run once for each combination of those that it looks at (see [`Shell::each_choice`]). Everything
 //! below that works with one value at a time.
 
+mod abandon;
 mod arithmetic;
+mod arithmetic_errors;
 mod assign;
 mod braces;
 mod builtins;
 mod changes;
 mod choice;
+mod complaints;
 mod conditions;
 mod content;
 mod control;
@@ -17,6 +20,7 @@ mod dash;
 mod descriptors;
 mod dispatch;
 mod expand;
+mod failures;
 mod fields;
 mod files;
 mod glob;
@@ -29,6 +33,8 @@ mod parameter;
 mod positions;
 mod redirects;
 mod scripts;
+mod shell_variables;
+mod skipped;
 mod state;
 mod streams;
 mod variables;
@@ -90,6 +96,8 @@ pub struct Shell<'a> {
     head_start: usize,
     halted: Option<Limit>,
     pipes: usize,
+    /// How many assignments have been evaluated, which tells whether a piece of work made any.
+    stores: usize,
     /// On some branch, the command has made a path that stands for another. Until then, lookups are simple.
     has_references: bool,
     has_started_inputs: bool,
@@ -113,9 +121,12 @@ pub struct Scope {
     pub doubtful: bool,
     /// A failure here does not end a shell under `set -e`.
     tested: bool,
+    /// The depth and the count of processes at which that began. Further in, shells differ on whether it holds.
+    tested_at: (usize, usize),
     depth: usize,
     nesting: usize,
     forks: usize,
+    processes: usize,
     guesses: usize,
     /// The loops around this code in the same function.
     loops: usize,
@@ -127,6 +138,8 @@ pub struct Scope {
     piped: &'static [u32],
     /// Whether `return` has a function or sourced file to leave.
     returns: bool,
+    /// The next text is an alias, and so part of the line at hand.
+    is_alias: bool,
 }
 
 pub fn evaluate(around: Surroundings<'_>, command: &str, language: Language) -> Trace {
@@ -135,6 +148,8 @@ pub fn evaluate(around: Surroundings<'_>, command: &str, language: Language) -> 
 
 /// The effects of `work` on a fresh shell.
 pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> Trace {
+    // What an earlier scan left unpaid is not this one's.
+    state::take_join_steps();
     let mut shell = Shell {
         state: State::new(around.directory),
         around,
@@ -150,15 +165,18 @@ pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> 
             form: Form::Syntax,
             doubtful: false,
             tested: false,
+            tested_at: (0, 0),
             depth: 0,
             nesting: 0,
             forks: 0,
+            processes: 0,
             guesses: 0,
             loops: 0,
             repeats: false,
             drives_loop: false,
             piped: &[],
             returns: false,
+            is_alias: false,
         },
         jumps: control::Jumps::default(),
         choices: choice::Choices::default(),
@@ -170,6 +188,7 @@ pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> 
         head_start: 0,
         halted: None,
         pipes: 0,
+        stores: 0,
         has_references: false,
         has_started_inputs: false,
     };
@@ -207,7 +226,7 @@ impl Shell<'_> {
 
     /// Counts work against the step limit. Returns whether evaluation may go on.
     pub fn spend(&mut self, steps: usize) -> bool {
-        self.steps += steps * self.state.descriptors.step_cost();
+        self.steps += steps * self.state.descriptors.step_cost() + state::take_join_steps();
         if self.steps > Limit::Steps.value() {
             self.halt(Limit::Steps);
         }

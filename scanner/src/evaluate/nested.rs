@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Shell;
-use super::state::{Defined, Definition, Options, Outcome};
+use super::state::{Defined, Definition, Outcome};
 use super::variables::{POSITIONAL, Value};
 use crate::effect::{Action, Cause, Effect, Form, Hazard};
 use crate::limits::{Limit, with_stack};
@@ -44,6 +44,7 @@ impl Shell<'_> {
         self.take_traps();
         self.scoped(|shell| {
             (shell.scope.loops, shell.scope.drives_loop) = (0, false);
+            shell.scope.processes += 1;
             work(shell);
             shell.run_traps();
         });
@@ -51,7 +52,8 @@ impl Shell<'_> {
         if let Some((frame, length)) = self.locals.last_mut().zip(locals) {
             frame.truncate(length);
         }
-        self.state = super::State { files: std::mem::take(&mut self.state.files), ..parent };
+        let (files, restricted) = (std::mem::take(&mut self.state.files), self.state.restricted.clone());
+        self.state = super::State { files, restricted, ..parent };
     }
 
     fn take_traps(&mut self) -> Vec<Definition> {
@@ -66,7 +68,7 @@ impl Shell<'_> {
 
     /// Gathers every way in which this process can end, and runs its traps from there.
     fn run_traps(&mut self) {
-        let exited = self.jumps.exited.take();
+        let (exited, ended) = (self.jumps.exited.take(), self.jumps.ended.take());
         for state in exited.iter().chain(self.jumps.local_states().map(|state| &*state)) {
             self.state.join(state, super::state::Precision::Values);
         }
@@ -77,6 +79,7 @@ impl Shell<'_> {
                 self.settle(outcome);
             }
         }
+        ended.inspect(|ended| self.state.join(ended, super::state::Precision::Values));
     }
 
     pub(super) fn run_outermost(&mut self, command: &str, language: Language) {
@@ -99,11 +102,16 @@ impl Shell<'_> {
     }
 
     fn read_and_run(&mut self, text: &str, language: Language) -> Outcome {
-        if !self.spend(text.len() / 16 * usize::from(self.scope.depth > 0)) {
+        // The POSIX parser is the slower one.
+        let bytes_per_step =
+            if matches!(language, Language::One(dialect) if dialect != Dialect::Posix) { 16 } else { 6 };
+        if !self.spend(text.len() / bytes_per_step * usize::from(self.scope.depth > 0)) {
             return Outcome::default();
         }
         let readings = self.readings(text, language);
-        self.spend(readings.iter().map(|(_, reading)| reading.repairs * text.len() / 2).sum());
+        for (_, Reading { repairs, reread, .. }) in &readings {
+            self.spend((repairs * text.len() + (repairs + 1) * reread) / 2);
+        }
         let limit = readings.iter().find(|(_, reading)| matches!(reading.error, Some(SyntaxError::Limit(_))));
         let all_failed = readings.iter().all(|(_, reading)| reading.error.is_some());
         if let Some(error) = limit.or(readings.first().filter(|_| all_failed)).and_then(|(_, r)| r.error.clone()) {
@@ -120,7 +128,7 @@ impl Shell<'_> {
             }
             outcome.join(self.from(Some(start.clone()), |shell| {
                 shell.scope.dialect = *dialect;
-                shell.script(script)
+                shell.lines(script, if *dialect == Dialect::Bash { &reading.line_starts } else { &[] })
             }));
             one_is_sound |=
                 readings.len() > 1 && error.is_none() && !self.trace.effects[own..].iter().any(Effect::is_bad_syntax);
@@ -211,28 +219,8 @@ impl Shell<'_> {
         self.in_child(|shell| {
             shell.keep_exported();
             shell.may_restore_home();
-            let Options {
-                environment_cleared,
-                unread_code,
-                dotglob,
-                globstar,
-                nocaseglob,
-                xtrace,
-                posix,
-                physical,
-                ..
-            } = shell.state.options;
-            shell.state.options = Options {
-                environment_cleared,
-                unread_code,
-                dotglob,
-                globstar,
-                nocaseglob,
-                xtrace,
-                posix,
-                physical,
-                ..Options::default()
-            };
+            // What is only possibly on stays so, since the new shell's own command line may have asked for it.
+            shell.state.options = shell.state.options.doubted();
             // Only exported functions are inherited, so each may or may not be there.
             for (key, possible) in shell.state.definitions.clone() {
                 let inherited = key.0 == Defined::Function && shell.spend(1);

@@ -1,13 +1,13 @@
 //! Parameter expansion and its operators.
 
 use super::Shell;
-use super::assign::split_subscript;
+use super::assign::{is_position, split_subscript};
 use super::fields::{Pieces, Quoting};
 use super::operators::{MOST_MATCHED, change_case, replace, trim};
 use super::variables::{POSITIONAL, Value};
 use crate::syntax::Dialect;
 use crate::syntax::escapes::{self, Escapes};
-use crate::syntax::tree::{Operation, Parameter, Part, SwitchAction};
+use crate::syntax::tree::{Operation, Parameter, Part, SwitchAction, is_name};
 use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Text, is_known};
 
 const MOST_MATCHING_STEPS: usize = 20_000;
@@ -38,19 +38,27 @@ pub fn is_each_element(parameter: &Parameter) -> bool {
 impl Shell<'_> {
     pub(super) fn push_parameter(&mut self, parameter: &Parameter, mut quoting: Quoting, pieces: &mut Pieces) {
         let Parameter { name, inner, flags, index, indirect, operation, unbraced: _ } = parameter;
-        let mut target = (name.clone(), index.as_ref().map(|index| self.joined(index)));
+        // For a variable that is empty or not set, shells skip some subscripts and the words of most operators.
+        let index = index.as_ref().map(|index| self.may_be_skipped(|shell| shell.joined(index)));
+        let mut target = (name.clone(), index);
         let mut selection = match self.scope.dialect {
             Dialect::Zsh => self.select_in_zsh(name, inner, flags, target.1.as_ref()),
             _ => self.select(name, target.1.as_ref()),
         };
         if *indirect && !matches!(operation, Operation::Names) {
             let named = selection.texts.pop().unwrap_or_default();
+            target = split_subscript(&named);
+            if !is_name(&target.0) && !is_position(&target.0) {
+                self.may_abandon();
+            }
             if !is_known(&named) {
                 self.push_word(operand(operation), Quoting::Quoted, &mut Pieces::default());
                 return pieces.push(&Text::unknown(named.flow), quoting);
             }
-            target = split_subscript(&named);
             selection = self.select(&target.0, target.1.as_ref());
+        }
+        if selection.spread != Spread::One {
+            self.choose_present(&mut selection.texts);
         }
         if let Operation::Switch { action, or_empty, word } = operation {
             if *action == SwitchAction::AssignAlways || self.switches(&selection, *or_empty, *action) {
@@ -64,10 +72,15 @@ impl Shell<'_> {
                 return;
             }
         } else if selection.texts.is_empty() && selection.spread == Spread::One {
+            if self.state.options.nounset {
+                self.may_exit();
+            }
             // Under `set -u` the command never runs, so it gets a value that does no harm.
             selection.texts.push(if self.state.options.nounset { Text::new(FRESH) } else { Text::default() });
         }
-        selection.texts = self.operate(operation, &target.0, &selection, flags);
+        if !matches!(operation, Operation::Value) {
+            selection.texts = self.may_be_skipped(|shell| shell.operate(operation, &target.0, &selection, flags));
+        }
         // With any other operator, `(M)` keeps the part that it would remove.
         if flags.iter().any(|(letter, _)| *letter == 'M') && !matches!(operation, Operation::Filter(_)) {
             selection.texts = vec![Text::unknown(Flow::of(&selection.texts))];
@@ -119,7 +132,9 @@ impl Shell<'_> {
                 let all = self.select("@", None);
                 return one(Some(count(&all)));
             }
-            (_, Some(_)) => return one(subscript.and_then(|subscript| self.element(name, subscript))),
+            (_, Some(_)) => {
+                return one(subscript.and_then(|subscript| self.may_be_skipped(|shell| shell.element(name, subscript))));
+            }
             _ if name.parse::<usize>().is_ok_and(|position| position > 0) => {
                 return one(match self.value(POSITIONAL) {
                     Value::Keyed(all) => name.parse::<usize>().ok().and_then(|n| all.get(n - 1)).map(|e| e.1.clone()),
@@ -166,12 +181,16 @@ impl Shell<'_> {
             SwitchAction::Assign | SwitchAction::AssignAlways => {
                 let text = self.joined(word);
                 pieces.push(&text, quoting);
+                if !is_name(name) {
+                    self.may_abandon();
+                }
                 self.assign_by_name(&Text::new(name), text);
             }
             SwitchAction::Error => {
                 // The shell stops here, so the command gets a value that does no harm.
                 let message = self.joined(word);
                 self.print_to(2, &message);
+                self.may_exit();
                 pieces.push(&Text::new(FRESH), quoting);
             }
         }
@@ -260,11 +279,21 @@ impl Shell<'_> {
     }
 
     fn slice(&mut self, name: &str, selection: &Selection, offset: &[Part], length: Option<&[Part]>) -> Vec<Text> {
+        if offset.is_empty() && length.is_none() {
+            self.may_abandon();
+        }
         let mut number = |parts| {
             let expression = self.joined(parts);
-            self.arithmetic(&expression)
+            self.arithmetic_in_word(&expression)
         };
         let (offset, length) = (number(offset), length.map(&mut number));
+        if let Some(from_end) = length.flatten().filter(|length| *length < 0) {
+            let needed = offset.unwrap_or(i64::MAX).saturating_abs().saturating_sub(from_end);
+            let fits = |text: &Text| is_known(text) && text.chars().count() as i64 >= needed;
+            if selection.spread != Spread::One || !selection.texts.iter().all(fits) {
+                self.may_abandon();
+            }
+        }
         let bounds = |size: usize| {
             let (size, offset) = (size as i64, offset?);
             let start = if offset < 0 { size.saturating_add(offset) } else { offset };

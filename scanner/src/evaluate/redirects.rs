@@ -16,7 +16,7 @@ struct Opened {
     descriptors: Vec<u32>,
     /// The disk gives a reason to think that one fails.
     is_in_doubt: bool,
-    /// Under `noclobber` that leaves a file as it was.
+    /// Under `noclobber`, or without the right to write, that leaves a file as it was.
     may_keep_content: bool,
 }
 
@@ -163,8 +163,10 @@ impl Shell<'_> {
             return;
         }
         let kind = self.kind(&path);
+        let (noclobber, may_be_denied) = (self.state.options.noclobber, self.may_be_denied(&path));
         opened.may_keep_content |=
-            self.state.options.noclobber && operator == RedirectOperator::Output && kind.is_some();
+            kind.is_some() && (may_be_denied || noclobber && operator == RedirectOperator::Output);
+        opened.is_in_doubt |= may_be_denied;
         // A write is taken to make its file, even where there is no directory for it.
         let is_on_disk = kind.is_some() && !self.state.files.contains_key(&*path);
         opened.is_in_doubt |= match operator {

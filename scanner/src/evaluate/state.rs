@@ -1,5 +1,6 @@
 //! Everything that a shell remembers, and how two possible states become one.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use imbl::ordmap::DiffItem;
@@ -13,6 +14,19 @@ use crate::text::{ANY, Flow, Text};
 
 /// More possible values than this become one shape.
 pub const MOST_VALUES: usize = 32;
+
+/// Joining this many entries takes about as long as one step.
+const ENTRIES_PER_STEP: usize = 2;
+
+thread_local! {
+    /// Entries that were joined and not yet paid for. States are joined in many places that have no shell at hand.
+    static JOINED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// What the joins since the last call cost. A state that gathers many others comes to differ from each in everything.
+pub fn take_join_steps() -> usize {
+    JOINED.take() / ENTRIES_PER_STEP
+}
 
 pub type OrdMap<K, V> = imbl::GenericOrdMap<K, V, imbl::shared_ptr::RcK>;
 
@@ -28,6 +42,8 @@ pub struct State {
     pub descriptors: Descriptors,
     pub last_argument: Rc<Text>,
     pub options: Options,
+    /// Where the command may have taken rights away from its own user.
+    pub restricted: Rc<Vec<Text>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,6 +88,7 @@ pub struct Options {
     /// Possibly on.
     pub dotglob: bool,
     pub nullglob: bool,
+    pub failglob: bool,
     pub nocaseglob: bool,
     pub globstar: bool,
     pub lastpipe: bool,
@@ -83,6 +100,10 @@ pub struct Options {
     pub noclobber: bool,
     /// `cd` follows links before it goes up.
     pub physical: bool,
+    /// One of zsh's options for the directory stack.
+    pub stack_options: bool,
+    /// A function's options end with it, as after `local -`.
+    pub local_options: bool,
     /// Each command is shown before it runs.
     pub xtrace: bool,
     /// Code that could not be read may have set any variable.
@@ -92,13 +113,19 @@ pub struct Options {
 }
 
 impl Options {
-    fn join(self, other: Self) -> Self {
+    /// With nothing certainly on.
+    pub fn doubted(self) -> Self {
+        Self { errexit: false, nounset: false, surely_lastpipe: false, ..self }
+    }
+
+    pub fn join(self, other: Self) -> Self {
         Self {
             errexit: self.errexit && other.errexit,
             nounset: self.nounset && other.nounset,
             surely_lastpipe: self.surely_lastpipe && other.surely_lastpipe,
             dotglob: self.dotglob || other.dotglob,
             nullglob: self.nullglob || other.nullglob,
+            failglob: self.failglob || other.failglob,
             nocaseglob: self.nocaseglob || other.nocaseglob,
             globstar: self.globstar || other.globstar,
             lastpipe: self.lastpipe || other.lastpipe,
@@ -109,6 +136,8 @@ impl Options {
             noclobber: self.noclobber || other.noclobber,
             posix: self.posix || other.posix,
             physical: self.physical || other.physical,
+            stack_options: self.stack_options || other.stack_options,
+            local_options: self.local_options || other.local_options,
             xtrace: self.xtrace || other.xtrace,
             unread_code: self.unread_code || other.unread_code,
             environment_cleared: self.environment_cleared && other.environment_cleared,
@@ -132,8 +161,9 @@ impl State {
             files: OrdMap::new(),
             directories: Rc::new(vec![Text::new(directory)]),
             descriptors: Descriptors::default(),
-            last_argument: Rc::default(),
+            last_argument: Rc::new(Text::new(crate::text::ANY)),
             options: Options::default(),
+            restricted: Rc::default(),
         }
     }
 
@@ -152,6 +182,9 @@ impl State {
         }
         self.descriptors.join(&other.descriptors);
         self.options = self.options.join(other.options);
+        if self.restricted != other.restricted {
+            self.restricted = Rc::new(join_texts(&self.restricted, &other.restricted, precision));
+        }
     }
 }
 
@@ -170,6 +203,7 @@ fn join_maps<K: Ord + Clone, V: PartialEq>(
             DiffItem::Update { old: (key, old), new: (_, new) } => (key, join(Some(old), Some(new))),
         };
         mine.insert(key.clone(), Rc::new(joined));
+        JOINED.set(JOINED.get() + 1);
     }
 }
 

@@ -53,6 +53,7 @@ impl Shell<'_> {
     pub(super) fn open_for_reading(&mut self, file: &Text) -> Channel {
         let path = self.resolve(file, Follow::All);
         self.device(&path).unwrap_or_else(|| {
+            self.complain_about(file);
             self.effect(Action::Read(path.clone()), file);
             Channel::File(path.into())
         })

@@ -6,17 +6,9 @@ use super::Shell;
 use super::state::{MOST_VALUES, Precision, union};
 use crate::syntax::Dialect;
 use crate::syntax::tree::is_name;
-use crate::text::{ANY, FRESH, Flow, NUMBER, Text, is_among};
+use crate::text::{ANY, Flow, NUMBER, Text};
 
 pub const POSITIONAL: &str = "@";
-
-/// Variables that the shell keeps up itself, and the hole that stands for each.
-const KEPT_BY_THE_SHELL: &[(&str, char)] = &[
-    ("$ ! ? BASHPID BASH_SUBSHELL BASH_VERSINFO EPOCHREALTIME EPOCHSECONDS EUID GROUPS HISTCMD LINENO", NUMBER),
-    ("OPTIND PIPESTATUS PPID RANDOM SECONDS SHLVL SRANDOM UID pipestatus status", NUMBER),
-    ("- BASH_VERSION HOSTNAME HOSTTYPE MACHTYPE OSTYPE SHELLOPTS BASHOPTS", FRESH),
-    ("BASH_ALIASES BASH_ARGV BASH_CMDS BASH_COMMAND BASH_EXECUTION_STRING FUNCNAME", ANY),
-];
 
 #[derive(Clone, PartialEq)]
 pub struct Variable {
@@ -96,11 +88,31 @@ impl Value {
         if precision == Precision::Unknown {
             return Self::open(Text::unknown(Flow::of(&texts)));
         }
+        if let Some(columns) = lists.then(|| Self::covering_each_place(values)).flatten() {
+            return Self::Open(Rc::new(columns));
+        }
         texts = texts.iter().fold(Vec::new(), |kept, text| match kept.len() {
             ..MOST_VALUES => union(&kept, std::slice::from_ref(text)),
             _ => vec![Text::covering(kept.iter().chain([text]))],
         });
         if lists { Self::Open(Rc::new(texts)) } else { Self::scalar(Text::covering(&texts)) }
+    }
+
+    /// A list may become a command, so lists that disagree at some place cannot just be run together.
+    fn covering_each_place(values: &[Self]) -> Option<Vec<Text>> {
+        let lists: Vec<Vec<Text>> = values.iter().map(Self::texts).collect();
+        let longest = lists.iter().max_by_key(|list| list.len())?;
+        let agrees = |list: &Vec<Text>| list.iter().zip(longest).all(|(own, other)| own.value == other.value);
+        if lists.iter().all(agrees) {
+            return None;
+        }
+        let places = (0..longest.len()).map(|at| Text::covering(lists.iter().filter_map(|list| list.get(at))));
+        let mut places: Vec<Text> = places.collect();
+        let last = Text::covering(lists.iter().filter_map(|list| list.last()));
+        if places.last() != Some(&last) {
+            places.push(last);
+        }
+        Some(places)
     }
 }
 
@@ -154,31 +166,11 @@ impl Shell<'_> {
         chosen
     }
 
-    fn inherited(&mut self, name: &str) -> Value {
-        let kept = KEPT_BY_THE_SHELL.iter().find(|(names, _)| is_among(name, names));
-        let text = match (name, kept) {
-            (_, Some((_, hole))) => return Value::open(Text::new(*hole)),
-            (POSITIONAL, _) => return Value::unset(),
-            ("PWD", _) => self.directory(),
-            ("DIRSTACK", _) => {
-                let stack = self.value(super::builtins::DIRECTORY_STACK).texts();
-                return Value::list([self.directory()].into_iter().chain(stack.into_iter().rev()));
-            }
-            ("_", _) => (*self.state.last_argument).clone(),
-            ("IFS", _) => Text::new(" \t\n"),
-            ("0" | "BASH", _) => Text::new("bash"),
-            _ => match self.around.environment.get(name).filter(|_| !self.state.options.environment_cleared) {
-                Some(value) => Text::new(value),
-                None if name == "SHELL" => Text::new("/bin/bash"),
-                None if self.state.options.unread_code => return Value::open(Text::new(ANY)),
-                None => return Value::unset(),
-            },
-        };
-        Value::scalar(text)
-    }
-
     /// The variable that `name` stands for, through any namerefs.
     pub(super) fn referent(&mut self, name: &str) -> String {
+        if name == "argv" && self.scope.dialect == Dialect::Zsh {
+            return POSITIONAL.into();
+        }
         let mut name = name.to_owned();
         for _ in 0..8 {
             if self.attribute(&name) != Attribute::Reference {
@@ -219,14 +211,30 @@ impl Shell<'_> {
         let name = self.referent(name);
         // A subscript that comes from a string, as in `read 'a[$(…)]'`, is expanded only now.
         let subscript = &if subscript.contains(['$', '`']) { self.expand_again(subscript) } else { subscript.clone() };
+        if subscript.is_empty() {
+            self.may_abandon();
+        }
         if self.attribute(&name) == Attribute::Associative {
             return crate::text::is_known(subscript).then(|| subscript.value.clone());
         }
-        let index = self.arithmetic(subscript)?;
+        let index = self.arithmetic_in_word(subscript)?;
         let Value::Keyed(elements) = value else { return None };
         let end = elements.last().and_then(|(key, _)| key.parse::<i64>().ok()).map_or(0, |last| last.saturating_add(1));
+        if index < 0 && end.saturating_add(index) < 0 {
+            self.may_abandon();
+        }
         let first = i64::from(self.scope.dialect == Dialect::Zsh);
         Some(if index < 0 { end.saturating_add(index) } else { index - first }.to_string())
+    }
+
+    /// The key of an element that is to be changed. One that is not known is each of a short array's in turn, and none.
+    pub(super) fn key_to_change(&mut self, name: &str, value: &Value, subscript: &Text) -> Option<String> {
+        self.key(name, value, subscript).or_else(|| match value {
+            Value::Keyed(elements) if elements.len() < MOST_VALUES => {
+                Some(elements.get(self.choose(elements.len() + 1)?)?.0.clone())
+            }
+            _ => None,
+        })
     }
 
     pub(super) fn update(&mut self, name: &str, change: impl FnOnce(&mut Variable)) {
@@ -247,6 +255,8 @@ impl Shell<'_> {
         if !is_name(&name) && !matches!(name.as_str(), POSITIONAL | "0") {
             return self.assign_by_name(&Text::new(name), value.texts().first().cloned().unwrap_or_default());
         }
+        self.check_store(&name);
+        self.stores += 1;
         let allexport = self.state.options.allexport;
         self.spend(value.len() / 4);
         self.state.options.dotglob |= name == "GLOBIGNORE";

@@ -54,6 +54,7 @@ pub fn run(shell: &mut Shell<'_>, row: &Row, arguments: &[Text]) {
         shell.scope.form = Form::Program(row.name());
         let call = Call::parse(row, arguments);
         shell.set_starts(if call.has_role(row::Role::ChoosesShell) { StartedShell::Own } else { row.starts });
+        roles::complain(shell, &call);
         roles::apply(shell, &call);
     }
 }

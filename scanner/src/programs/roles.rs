@@ -30,6 +30,20 @@ pub fn apply(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
 }
 
+/// A wrapper checks only its own arguments, and leaves the rest to its command.
+pub fn complain(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if call.row.takes_secrets {
+        shell.complain_about_each(call.with_role(Role::Enter));
+    } else if call.row.is_wrapper() {
+        let all =
+            call.options.iter().filter_map(|given| Some((given.role, given.value.as_ref()?))).chain(operands(call));
+        let is_passed_on = |role: &Role| matches!(role, Role::Command | Role::Words | Role::Script | Role::Export);
+        shell.complain_about_each(all.filter(|(role, _)| !is_passed_on(role)).map(|(_, word)| word));
+    } else {
+        shell.complain_about_each(&call.arguments[1..]);
+    }
+}
+
 /// Applies the operands' roles, for a model that only adds to them.
 pub fn apply_operands(shell: &mut Shell<'_>, call: &Call<'_>) {
     let writes = call.with_role(Role::Write).map(|file| (Role::Write, file));
@@ -65,6 +79,12 @@ fn by_roles(shell: &mut Shell<'_>, call: &Call<'_>, all: &[(Role, &Text)]) {
         Output::Line(hole) => Text::new(format!("{hole}\n")),
         Output::Derived if input.is_empty() && !files.is_empty() => input,
         Output::Derived => Text { value: ANY.into(), flow: Flow::of(call.arguments.iter().chain([&input])), ..input },
+        // Without an option, none of these drops an only line.
+        Output::Lines
+            if call.arguments.len() == 1 + call.operands.len() && !input.trim_end().contains(['\n', '\0']) =>
+        {
+            input
+        }
         Output::Lines => some_lines(input),
         Output::Verbatim => input,
         Output::Download => Text::unknown(Flow::remote(Remote::Download)),
@@ -168,7 +188,7 @@ pub fn read_for_filter(shell: &mut Shell<'_>, files: &[Text], exact: bool) -> Te
 }
 
 pub fn some_lines(mut text: Text) -> Text {
-    text.flow.partial |= text.trim_end().contains(['\n', '\0']);
+    text.flow.partial |= !text.is_empty();
     text
 }
 

@@ -20,6 +20,9 @@ pub struct Row {
     pub last: Option<Role>,
     /// The first operand ends the options, as for most wrappers.
     pub options_first: bool,
+    /// A secret among its arguments is being used: a password, a pattern, a script's input. Other programs would quote
+    /// it in an error message.
+    pub takes_secrets: bool,
     pub output: Output,
     pub starts: StartedShell,
     /// For a program that roles cannot describe. It takes the place of the operands' roles and the output.
@@ -114,6 +117,7 @@ pub const fn row(names: &'static str, examples: &'static str) -> Row {
         operands: &[Role::Text],
         last: None,
         options_first: false,
+        takes_secrets: false,
         output: Output::Unknown,
         starts: StartedShell::Any,
         model: None,
@@ -151,6 +155,10 @@ impl Row {
 
     pub const fn options_first(self) -> Self {
         Self { options_first: true, ..self }
+    }
+
+    pub const fn takes_secrets(self) -> Self {
+        Self { takes_secrets: true, ..self }
     }
 
     pub const fn prints(self, output: Output) -> Self {

@@ -26,11 +26,21 @@ pub enum Dialect {
 #[derive(Debug, Default)]
 pub struct Reading {
     pub script: Script,
+    /// Which of its commands, after the first, start a line. Only the bash front end says.
+    pub line_starts: Vec<usize>,
     pub error: Option<SyntaxError>,
     /// How many of the script's commands come after the error. The parser guessed where they start.
     recovered: usize,
     /// How often the text was repaired and parsed again.
     pub repairs: usize,
+    /// How many bytes each of those parses read again, beyond what an ordinary text needs.
+    pub reread: usize,
+}
+
+/// What the bash front end made of a text that is only expanded.
+pub struct Expansions {
+    pub parts: Result<Vec<Part>, SyntaxError>,
+    pub reread: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +54,7 @@ pub fn parse(text: &str, dialect: Dialect) -> Vec<Reading> {
     match dialect {
         Dialect::Posix => posix::parse(text),
         _ if text.len() > Limit::Size.value() => vec![Reading::past(Limit::Size)],
-        Dialect::Bash | Dialect::Zsh | Dialect::Ksh => vec![bash::parse(text, dialect, Origin::Offset(0), 0)],
+        Dialect::Bash | Dialect::Zsh | Dialect::Ksh => vec![bash::parse(text, dialect)],
     }
 }
 
@@ -54,7 +64,7 @@ pub fn parse_as_old_dash(text: &str) -> Reading {
 }
 
 /// Reads text that a shell expands as it does a here-document: prompts and subscripts.
-pub fn parse_expansions(text: &str, dialect: Dialect) -> Result<Vec<Part>, SyntaxError> {
+pub fn parse_expansions(text: &str, dialect: Dialect) -> Expansions {
     bash::parse_expansions(text, if dialect == Dialect::Zsh { dialect } else { Dialect::Bash })
 }
 

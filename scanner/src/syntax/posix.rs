@@ -31,26 +31,31 @@ pub(super) fn parse(text: &str) -> Vec<Reading> {
 }
 
 pub(super) fn parse_without_dollar_quotes(text: &str) -> Reading {
-    within_limits(text, || parse_nested(text, Origin::Offset(0), 0, DollarQuotes::Unknown))
-        .unwrap_or_else(Reading::past)
+    within_limits(text, || vec![parse_nested(text, Origin::Offset(0), 0, DollarQuotes::Unknown)])
+        .map_or_else(Reading::past, |mut readings| readings.remove(0))
 }
 
-fn within_limits<T>(text: &str, parse: impl FnOnce() -> T) -> Result<T, Limit> {
+fn within_limits(text: &str, parse: impl FnOnce() -> Vec<Reading>) -> Result<Vec<Reading>, Limit> {
     if text.len() > Limit::Size.value() {
         return Err(Limit::Size);
     }
     let keywords = ["if", "while", "until", "for", "case"].map(|keyword| text.matches(keyword).count());
     let openers = text.matches(['(', '{']).count() + keywords.iter().sum::<usize>();
     // The other front end measures nesting, and the backtracking on `$((` that would take this one for ever.
-    let too_deep = || matches!(super::parse(text, Dialect::Bash)[0].error, Some(SyntaxError::Limit(_)));
-    if openers > MOST_OPENERS || (openers > 12 && too_deep()) {
+    let measured = if (13..=MOST_OPENERS).contains(&openers) {
+        super::bash::parse(text, Dialect::Bash)
+    } else {
+        Reading::default()
+    };
+    if openers > MOST_OPENERS || matches!(measured.error, Some(SyntaxError::Limit(_))) {
         return Err(Limit::Nesting);
     }
     // The parser takes microseconds and kilobytes for each token.
     if text.bytes().filter(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count() > Limit::Posix.value() {
         return Err(Limit::Posix);
     }
-    Ok(with_stack((256 << 10) + openers * STACK_PER_OPENER, parse))
+    let readings = with_stack((256 << 10) + openers * STACK_PER_OPENER, parse);
+    Ok(readings.into_iter().map(|reading| Reading { reread: measured.reread, ..reading }).collect())
 }
 
 /// How `$'…'` is read. To older versions of dash it is a dollar sign and a plain quote, so both readings count.
@@ -113,7 +118,7 @@ fn parse_nested(text: &str, origin: Origin, depth: usize, dollar_quotes: DollarQ
     let error = bad_substitution
         .or(error)
         .map(|error| SyntaxError::Invalid { message: error.to_string(), span: lowering.span(&error.location) });
-    Reading { script, error: lowering.limit.or(error), recovered: 0, repairs }
+    Reading { script, error: lowering.limit.or(error), repairs, ..Reading::default() }
 }
 
 /// The complete lines before any error, and that error.

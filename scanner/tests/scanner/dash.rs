@@ -58,6 +58,8 @@ fn an_old_dash_gets_only_its_own_reading() {
         (Block, "dash -c 'bash quoted.sh'"),
         (Block, "/new/dash quoted.sh"),
         (Block, "PATH=/new dash quoted.sh"),
+        (Block, "PATH=/new:/old dash quoted.sh"),
+        (Allow, "env - PATH=/old:/bin dash quoted.sh"),
         (Block, "cp /new/dash /old/dash; dash quoted.sh"),
         (Block, "dash quoted.sh; cp /new/dash /old/dash; dash quoted.sh"),
     ];

@@ -100,6 +100,26 @@ fn text_that_is_read_twice_does_not_double_the_work_at_each_level() {
 }
 
 #[test]
+fn here_documents_inside_one_another_share_the_allowance_for_reading_twice() {
+    let scratch = Scratch::new();
+    for (shell, level) in [(Shell::Bash, "$(( $(: <<A\n"), (Shell::Zsh, "$(( $(: <<A\n"), (Shell::Zsh, "$(($(<<A\n")] {
+        let verdict = scratch.scanner().with_shell(shell).scan(&format!(": {}", level.repeat(20)));
+        assert!(verdict.reason.contains("nesting limit"), "{level}: {}", verdict.reason);
+    }
+}
+
+#[test]
+fn text_that_is_read_twice_costs_steps_each_time() {
+    let scratch = Scratch::new();
+    let text = format!(": {}1{}", "$(( '$a' ".repeat(8), "))".repeat(8));
+    let reasons = [2, 400].map(|turns| {
+        let command = format!("read -r v <<'E'\nfalse && {text}\nE\n{}", "eval \"$v\"; ".repeat(turns));
+        scratch.scanner().scan(&command).reason
+    });
+    assert_eq!(reasons.each_ref().map(|reason| reason.contains("limit")), [false, true], "{reasons:?}");
+}
+
+#[test]
 fn a_wide_character_after_an_escape_is_text() {
     let scratch = Scratch::new();
     for (escapes, wide) in (0..4).flat_map(|escapes| ["é", "€", "𝄞"].map(|wide| (escapes, wide))) {
@@ -209,9 +229,12 @@ fn a_limit_is_passed_only_by_what_is_over_it() {
 #[test]
 fn work_that_grows_faster_than_the_text_counts_as_steps() {
     let scanner = Scratch::new().scanner().with_shell(Shell::Zsh);
+    let numbered = |command: fn(usize) -> String| (0..5000).map(command).collect::<String>();
     for command in [
         format!("a=({}); {}", "x ".repeat(1000), ": ${#${a:|a}}; ".repeat(30)),
         format!("v={}; : ${{v{}}}", "a".repeat(1 << 16), ":r".repeat(500)),
+        format!("while a; do {} done", numbered(|n| format!("a || break; v{n}=1; "))),
+        format!("f() {{ {} }}; f", numbered(|n| format!("a || return; v{n}=1; "))),
     ] {
         assert!(scanner.scan(&command).reason.contains("step limit"), "{}", &command[..20]);
     }

@@ -1,10 +1,13 @@
 //! The scanner through its public API, on a real disk.
 
+mod branches;
 mod dash;
 mod descriptors;
 mod effects;
+mod errors;
 mod languages;
 mod limits;
+mod misreadings;
 mod policy;
 mod productions;
 mod values;

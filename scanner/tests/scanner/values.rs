@@ -244,10 +244,8 @@ fn programs_whose_output_is_followed() {
             "see $(find . -path ./src -prune -o -name '*.py' -print) x $(fd -e py) $(fd -t d -d 1 ^bui)",
             "x,./src/main.py,./build",
         ),
-        (
-            "see $(git rev-parse --show-toplevel) $(git ls-files) $(git ls-files 's*')",
-            "/project,draft.txt,stable.txt,stable.txt",
-        ),
+        ("see $(git rev-parse --show-toplevel) $(git ls-files 's*')", "/project | /project,stable.txt"),
+        ("see $(git ls-files)", " | draft.txt | draft.txt,stable.txt | stable.txt"),
         (
             "echo 'a \"b c\"' | xargs see; echo d e | xargs -n 1 see; echo f g | xargs -I % see %.; printf 'h,i' | xargs -d , see",
             "a,b c | d | e | f g. | h,i",
@@ -268,10 +266,10 @@ fn programs_whose_output_is_followed() {
         ("see \"$(echo \"a:$(./t)\" | cut -d: -f1)\" \"$(echo \"$(./t)b\" | rev)\"", "…,…"),
         ("see \"$(echo a:b | cut -d \"$(./t)\" -f1)\"", "…"),
         ("find /elsewhere -name '*.o' -exec see {} ';'", "/elsewhere/….o"),
-        ("grep -rlZ x src | xargs -0 see", "src/main.py"),
-        ("grep -rlZ x none | xargs -0 -n1 see", "none | none/…"),
-        ("grep -l x none | xargs see", "none"),
-        ("cd none; grep -rl x src | xargs see", "src | src/main.py"),
+        ("grep -rlZ x src | xargs -r0 see", "src/main.py"),
+        ("grep -rlZ x none | xargs -0 -n1 see", " | none | none/…"),
+        ("grep -l x none | xargs see", " | none"),
+        ("cd none; grep -rl x src | xargs -r see", "src | src/main.py"),
     ];
     assert_seen(Shell::Bash, &rows);
 }
@@ -338,7 +336,9 @@ fn a_name_that_is_not_known_may_be_any_parameter() {
 fn assignments_that_may_or_may_not_last() {
     let rows = [
         ("i=1; [[ -z x && $((i = 0)) ]]; see $i", "0 | 1"),
-        ("i=x; ((i = 2)); see $i", "…"),
+        ("i=x; ((i = 2)); see $i", "2"),
+        ("i='1 1'; : $((i = 2)); set -- a b; eval \"see \\$$i\"", "b"),
+        ("i=x; for ((i = 0; i < 2; i++)); do see $i; done", "0 | …"),
         ("v=a; v=b :; see $v; POSIXLY_CORRECT=1; v=c :; see x$v", "a | xa | xc"),
         ("v=a; bash --posix -c 'v=a; v=b times; see $v'", "a | b"),
         ("dash -c 'v=a; v=b trap; see $v; v=c true; see $v'", "b"),
@@ -364,7 +364,7 @@ fn a_position_in_an_input_is_shared() {
     let rows = [
         (r"printf 'a\nb\n' | { read v; read w; see $v $w; }", "a,b"),
         (r"printf 'a\nb\n' | { (read v); read w; see $w; }", "a | b"),
-        (r"printf 'a\nb\n' | { (read v); see $(head -n 1); }", "a,b"),
+        (r"printf 'a\nb\n' | { (read v); see $(head -n 1); }", " | a | a,b | b"),
         (r"printf 'a\nb\n' > f; { read v; see $v; } < f; { read w; see $w; } < f", "a"),
         (r"printf 'a\nb\n' | grep -v $(./t) | { read v; see $v; }", "a | b"),
         (r"printf 'a\nb\n' | grep -v $(./t) | while read v; do see $v; done", "a | b"),

@@ -124,6 +124,25 @@ fn secrets_may_be_used_and_not_shown_or_sent() {
 }
 
 #[test]
+fn a_secret_comes_back_from_a_program_that_cannot_use_it() {
+    let scratch = Scratch::new();
+    scratch.write(".env", "# \"Local\" settings.\nTOKEN=canary\nDELAY=2 # (seconds)\n");
+    let rows = [
+        (Ask, "sleep $(cat .env)"),
+        (Ask, "shift \"$(cat .env)\" 2>&1 | tail -n 1"),
+        (Ask, "export 1$(cat ~/.ssh/id_rsa)"),
+        (Allow, "sleep $(cat .env) 2>/dev/null"),
+        (Allow, ". ./.env; sleep $DELAY; cd $TOKEN"),
+        (Allow, "export $(cat .env); timeout 9 python3 src/main.py \"$(grep TOKEN .env)\""),
+        (Allow, "export $(grep -v '^#' .env | xargs); export $(xargs < .env)"),
+        (Allow, "bash -c \"export $(grep TOKEN .env); sleep 1\""),
+        (Allow, "grep -rl \"$(grep TOKEN .env | cut -d= -f2)\" src; lsof -i :$(grep PORT .env | cut -d= -f2)"),
+        (Allow, "zip -P \"$(cat .env)\" build/a.zip notes.txt; [ -n \"$(cat .env)\" ]"),
+    ];
+    assert_decisions(&scratch.scanner(), &rows);
+}
+
+#[test]
 fn a_secret_never_appears_in_an_explanation() {
     let explanation = Scratch::new()
         .scanner()
@@ -223,4 +242,56 @@ fn a_failure_in_one_possible_directory_is_none_in_another() {
         let restoring = |file| format!("cd /no/such/directory; {way}; git checkout -- {file}");
         assert_decisions(&scratch.scanner(), &[(Allow, &restoring("stable.txt")), (Ask, &restoring("draft.txt"))]);
     }
+}
+
+#[test]
+fn a_step_that_may_do_nothing_hides_nothing() {
+    let rows = [
+        "cd /no/such/directory; cd src; cd ..; pushd .claude; pushd /tmp; pushd +1; rm settings.json",
+        "zsh -N -c 'cd .claude; cd /tmp; popd; rm settings.json'",
+        "zsh -c 'disable cd; cd /tmp; rm .claude/settings.json'",
+        "zsh -c 'set -e; emulate -R zsh; cd none; rm .claude/settings.json'",
+        "zsh -c 'f() { setopt localoptions errexit; }; f; cd none; rm .claude/settings.json'",
+        "zsh -c 'set -- .claude/; 1+=settings.json; rm $1'",
+        "zsh -o shwordsplit -c 'v=\"a .claude/settings.json\"; ./t || v=a; rm $v'",
+        "set -u; set +o \"$(./name)\"; d=.claude; ./t || d=src; rm $none$d/settings.json",
+        "v=.claude/settings.json; local v=x; rm $v",
+        "v=.claude/settings.json; read 1x v <<< 'a b'; rm $v",
+        "echo 'rm .claude/settings.json' > s; chmod a-w s; echo : > s; sh s",
+        "echo 'rm .claude/settings.json' > s; ln -s notes.txt s; sh s",
+        "echo src | grep -w a | xargs cp notes.txt .claude/settings.json",
+        "cp notes.txt $(printf '%s\\n' a b c d e .claude/settings.json src | grep -w json)",
+        "set -- echo rm .claude/settings.json $(./names); shift; \"$@\"",
+        "a=(rm .claude/settings.json); ./t && a=(echo x); for i in 1 2 3 4 5 6; do ./t && a+=(-$i); done; \"${a[@]}\"",
+    ];
+    assert_decisions(&Scratch::new().scanner(), &rows.map(|command| (Ask, command)));
+}
+
+#[test]
+fn a_step_that_does_its_work_is_trusted() {
+    let rows = [
+        "mkdir -m 700 new; cd new; rm -rf *",
+        "mkdir -p a/b; chmod -R u=rwx,go-rwx a; chmod -x notes.txt; chmod 600 data.csv; cd a/b; rm -rf *",
+        "cd \"$(mktemp -d /tmp/x.XXXX)\"; rm -rf *",
+        "set -euo pipefail; cd none; rm -rf *",
+        "pushd build; dirs -v; pushd /tmp; popd; rm -rf *",
+        "cd none || exit $?; rm -rf *",
+        "f() { local -r d=build; rm -rf $d/*; }; f",
+        "IFS= read -r -d '' -u0 d < <(printf build); rm -rf $d/*",
+        "chmod 400 notes.txt; cd $(echo build | cat); rm -rf *",
+        "rm -rf $(echo build | sort)/*",
+        "echo src | grep -w a | xargs -r cp notes.txt .claude/settings.json",
+        "cp -n .env.sample new; cat new",
+        "a=(pytest); for i in 1 2 3 4 5 6; do ./t && a+=(-$i); done; \"${a[@]}\"",
+    ];
+    assert_decisions(&Scratch::new().scanner(), &rows.map(|command| (Allow, command)));
+}
+
+#[test]
+fn popd_takes_out_the_entry_that_it_is_given() {
+    let rows = [
+        (Block, "pushd .claude; pushd /tmp; pushd /usr; popd +1; popd; rm settings.json"),
+        (Allow, "pushd .claude; pushd /tmp; popd +1; popd; rm settings.json"),
+    ];
+    assert_decisions(&Scratch::new().scanner(), &rows);
 }

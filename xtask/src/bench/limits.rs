@@ -19,6 +19,7 @@ const SHAPES: &[(&str, &[(&str, usize)])] = &[
     ("Nested substitutions", &[("echo $(", 5000), ("ls", 1), (")", 5000)]),
     ("Nested parameters", &[("echo ${a:-", 5000), ("}", 5000)]),
     ("Nested arithmetic", &[("echo $((", 5000), ("1", 1), ("))", 5000)]),
+    ("Nested here-documents", &[(": ", 1), ("$(( $(: <<A\n", 20)]),
     ("Nested `if`", &[("if a; then ", 5000), ("ls", 1), ("; fi", 5000)]),
     ("Nested Python", &[("python3 -c '", 1), ("(", 10_000), (")", 10_000), ("'", 1)]),
     ("A chain of wrappers", &[("nice ", 200_000), ("ls", 1)]),

@@ -52,9 +52,10 @@ pub fn declare(shell: &mut Shell<'_>, arguments: &[Text], mut assignments: Vec<E
             }
             Some(assignment) if is_name(&assignment.name) => assignments.push(assignment),
             None if is_name(&split_subscript(operand).0) => names.push(split_subscript(operand).0),
+            None if &**operand == "-" => shell.state.options.local_options = true,
             _ if is_open(operand) && operand.flow.file.is_some() => shell.state.options.unread_code = true,
             _ if is_open(operand) => shell.forget_variables(),
-            _ => {}
+            _ => shell.complain_about_name(operand),
         }
     }
     let attribute = match builtin {
@@ -109,15 +110,15 @@ fn unset_function_for_lack_of_variable(shell: &mut Shell<'_>, name: &str) {
 
 pub fn unset(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "");
+    if flags.has('f') {
+        return super::definitions::unfunction(shell, arguments);
+    }
     for operand in flags.operands {
         let (name, subscript) = split_subscript(operand);
-        if flags.has('f') {
-            shell.define(Defined::Function, &name, Definition::None);
-        } else if !flags.has('v') && shell.scope.dialect == crate::syntax::Dialect::Bash {
+        if !flags.has('v') && shell.scope.dialect == crate::syntax::Dialect::Bash {
             unset_function_for_lack_of_variable(shell, &name);
         }
         match subscript {
-            _ if flags.has('f') => {}
             _ if is_open(&name) => shell.forget_variables(),
             None => {
                 let name = if flags.has('n') { name } else { shell.referent(&name) };
@@ -126,7 +127,7 @@ pub fn unset(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
             }
             Some(subscript) => {
                 let value = shell.value(&name);
-                let remaining = match (&value, shell.key(&name, &value, &subscript)) {
+                let remaining = match (&value, shell.key_to_change(&name, &value, &subscript)) {
                     (Value::Keyed(all), Some(key)) => {
                         Value::Keyed(all.iter().filter(|e| e.0 != key).cloned().collect::<Vec<_>>().into())
                     }

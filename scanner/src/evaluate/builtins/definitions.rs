@@ -1,14 +1,15 @@
 //! Builtins that name code to be run later, or call it by its name.
 
 use super::super::Shell;
-use super::super::state::{Defined, Definition, Outcome};
+use super::super::state::{Defined, Definition, Outcome, union};
 use super::{Flags, after_options};
-use crate::text::{ANY, Text};
+use crate::text::{ANY, Text, is_known};
 
 const EXIT: &str = "EXIT";
 
 pub fn trap(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     if let [action, signals @ ..] = after_options(arguments, "") {
+        shell.complain_about_each(signals);
         for signal in signals.iter().map(|signal| signal.to_uppercase()) {
             let signal = if signal == "0" { EXIT } else { signal.trim_start_matches("SIG") };
             shell.clear_trap(signal);
@@ -36,6 +37,21 @@ pub fn hash(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
             Some((name, path)) if flags.has('d') => shell.assign_scalar(name, path),
             Some((name, path)) => shell.define(Defined::Hashed, name, Definition::Text(path)),
             None => {}
+        }
+    }
+    shell.may_fail()
+}
+
+/// With `-m` the operands are patterns.
+pub fn unfunction(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    if !flags.has('m') && flags.operands.iter().all(|name| is_known(name)) {
+        flags.operands.iter().for_each(|name| shell.define(Defined::Function, name, Definition::None));
+        return shell.may_fail();
+    }
+    for (key, possible) in shell.state.definitions.clone() {
+        if key.0 == Defined::Function && shell.spend(1) {
+            shell.state.definitions.insert(key, union(&possible, &[Definition::None]).into());
         }
     }
     shell.may_fail()

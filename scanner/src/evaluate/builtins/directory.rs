@@ -1,28 +1,23 @@
-//! `cd`, the directory stack and `pwd`.
+//! `cd` and `pwd`.
 
 use std::rc::Rc;
 
-use super::super::state::{Outcome, join_into};
-use super::super::variables::Value;
+use super::super::state::Outcome;
 use super::super::{Follow, Kind, Shell};
-use super::Flags;
+use super::{Flags, stack};
 use crate::path;
 use crate::syntax::Dialect;
-use crate::text::{ANY, FRESH, Text, is_open};
-
-/// The directory stack is kept as an array that no script can name.
-pub const STACK: &str = "__directory_stack";
+use crate::text::{FRESH, Text, is_open};
 
 pub fn cd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    if let Some(outcome) = stack::before_cd(shell, arguments) {
+        return outcome;
+    }
     let flags = Flags::parse(arguments, "");
     // zsh goes by `-P` wherever it stands, and the others by the last.
     let heeded = if shell.scope.dialect == Dialect::Zsh && flags.has('P') { "P" } else { "LP" };
     let physical = flags.given.iter().rfind(|(letter, _)| heeded.contains(*letter)).map(|(letter, _)| *letter == 'P');
-    // An option that the shell lacks leaves it where it was.
-    let refused = flags.given.iter().any(|(letter, _)| !"LP".contains(*letter)).then(|| shell.state.clone());
-    let mut outcome = change_by_operands(shell, flags.operands, physical);
-    join_into(&mut outcome.failure, refused);
-    outcome
+    change_by_operands(shell, flags.operands, physical)
 }
 
 fn change_by_operands(shell: &mut Shell<'_>, operands: &[Text], physical: Option<bool>) -> Outcome {
@@ -47,19 +42,23 @@ fn change_by_operands(shell: &mut Shell<'_>, operands: &[Text], physical: Option
 }
 
 /// Where no option says whether links are followed first, the shell's own setting does.
-fn change_to(shell: &mut Shell<'_>, target: &Text, physical: Option<bool>) -> Outcome {
+pub fn change_to(shell: &mut Shell<'_>, target: &Text, physical: Option<bool>) -> Outcome {
     let also_physical = (physical.is_none() && shell.state.options.physical).then(|| shell.state.clone());
     let mut outcome = change_directory(shell, target, physical == Some(true));
     outcome.join(shell.from(also_physical, |shell| change_directory(shell, target, true)));
     outcome
 }
 
+fn search_path(shell: &mut Shell<'_>) -> Option<Text> {
+    let tied = if shell.scope.dialect == Dialect::Zsh { shell.value("cdpath").texts() } else { Vec::new() };
+    if tied.is_empty() { shell.variable("CDPATH") } else { Some(Text::join(&tied, ":")) }
+}
+
 fn change_directory(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Outcome {
     // The directory is chosen first, so that a failure here says nothing of the others that the shell may be in.
     let current = shell.directory();
     let before = shell.state.clone();
-    let searched = shell
-        .variable("CDPATH")
+    let searched = search_path(shell)
         .filter(|_| !target.starts_with('/') && !target.starts_with("./") && !target.starts_with(".."));
     let mut candidates =
         searched.iter().flat_map(|list| list.split(':')).map(|directory| path::join(directory, target));
@@ -73,56 +72,19 @@ fn change_directory(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Out
     let destination =
         if by_name && (shell.is_directory(&logical) || !shell.is_directory(&real)) { logical } else { real };
     let real = shell.resolve(&destination, Follow::All);
-    let certain = shell.kind(&real) == Some(Kind::Directory) && shell.is_sure(&real)
-        || path::base_name(&real).contains(FRESH)
-        || shell.state.options.errexit && !shell.scope.tested;
+    let is_there = match shell.kind(&real) {
+        Some(kind) => kind == Kind::Directory && shell.is_sure(&real),
+        None => path::base_name(&real).contains(FRESH),
+    };
+    let works = is_there && !shell.may_be_denied(&real);
+    let certain = works || shell.state.options.errexit && !shell.scope.tested;
+    if certain && !works {
+        shell.may_exit();
+    }
     shell.assign_scalar("OLDPWD", current);
     shell.state.variables.remove("PWD");
     shell.state.directories = Rc::new(vec![Text::new(destination)]);
     Outcome { failure: (!certain).then_some(before), ..shell.succeeds() }
-}
-
-pub fn pushd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
-    let mut stack = shell.value(STACK).texts();
-    let current = shell.directory();
-    let target = match &arguments[1..] {
-        [] => stack.pop(),
-        [dash] if &**dash == "-" => shell.variable("OLDPWD"),
-        [target] if !target.starts_with(['+', '-']) => Some(target.clone()),
-        [dashes, target] if &**dashes == "--" || &**dashes == "-q" => Some(target.clone()),
-        [option, target] if &**option == "-n" => {
-            shell.store(STACK, Value::list(stack.into_iter().chain([target.clone()])));
-            return shell.succeeds();
-        }
-        [turn]
-            if let Some(count) =
-                turn.strip_prefix('+').and_then(|count| count.parse().ok()).filter(|count| *count <= stack.len()) =>
-        {
-            stack.push(current);
-            stack.rotate_right(count);
-            let target = stack.pop();
-            return with_stack(shell, target, stack);
-        }
-        _ => Some(Text::new(ANY)),
-    };
-    stack.push(current);
-    with_stack(shell, target, stack)
-}
-
-pub fn popd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
-    let mut stack = shell.value(STACK).texts();
-    let target = stack.pop().map(|top| if arguments.len() > 1 { Text::new(ANY) } else { top });
-    with_stack(shell, target, stack)
-}
-
-fn with_stack(shell: &mut Shell<'_>, target: Option<Text>, stack: Vec<Text>) -> Outcome {
-    let Some(target) = target else { return shell.decided(Some(false)) };
-    let Outcome { success, failure } = change_to(shell, &target, None);
-    let moved = shell.from(success, |shell| {
-        shell.store(STACK, Value::list(stack));
-        shell.succeeds()
-    });
-    Outcome { failure, ..moved }
 }
 
 pub fn pwd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {

@@ -7,14 +7,17 @@ mod modules;
 mod options;
 mod output;
 mod read;
+mod refusals;
+mod stack;
 
 pub use declare::declare;
-pub use directory::STACK as DIRECTORY_STACK;
+pub use refusals::may_refuse;
+pub use stack::view as directory_stack;
 
 use super::Shell;
-use super::state::{Outcome, join_into};
+use super::state::Outcome;
 use super::variables::{POSITIONAL, Value};
-use crate::text::{ANY, NAME, NUMBER, Text, is_known};
+use crate::text::{ANY, NAME, NUMBER, Text, is_among, is_known};
 
 type Builtin = fn(&mut Shell<'_>, &[Text]) -> Outcome;
 
@@ -29,8 +32,9 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("[", test),
     ("print", output::print),
     ("chdir", directory::cd),
-    ("pushd", directory::pushd),
-    ("popd", directory::popd),
+    ("pushd", stack::pushd),
+    ("popd", stack::popd),
+    ("dirs", stack::dirs),
     ("pwd", directory::pwd),
     ("declare", declare::from_words),
     ("typeset", declare::from_words),
@@ -57,8 +61,12 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("jobs", jobs),
     ("set", options::set),
     ("shift", options::shift),
-    ("shopt", options::options),
-    ("setopt", options::options),
+    ("shopt", options::shopt),
+    ("setopt", options::setopt),
+    ("unsetopt", options::setopt),
+    ("disable", options::disable),
+    ("unhash", options::disable),
+    ("unfunction", definitions::unfunction),
     ("emulate", options::emulate),
     ("enable", options::enable),
     ("alias", definitions::alias),
@@ -69,17 +77,29 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("sysopen", modules::sysopen),
     ("zmv", modules::zmv),
     ("let", |shell, arguments| {
-        arguments[1..].iter().for_each(|expression| _ = shell.arithmetic(expression));
+        shell.arithmetic_in_turn(&arguments[1..]);
         shell.may_fail()
     }),
     ("break", leave_loop),
     ("continue", leave_loop),
     ("return", leave_function),
     ("exit", |shell, _| {
-        join_into(&mut shell.jumps.exited, Some(shell.state.clone()));
+        shell.may_exit();
         Outcome::default()
     }),
 ];
+
+/// Those whose arguments are numbers, names or directories, and never a secret that is being used.
+const CHECK_THEIR_ARGUMENTS: &str = "cd chdir pushd popd dirs pwd read mapfile readarray jobs shift shopt setopt unsetopt enable hash \
+     unset break continue return exit";
+
+const ALSO_PROGRAMS: &str = "echo printf true false test [ pwd";
+
+pub fn complain(shell: &mut Shell<'_>, name: &str, arguments: &[Text]) {
+    if arguments.iter().any(|word| word.flow.secret.is_some()) && is_among(name, CHECK_THEIR_ARGUMENTS) {
+        shell.complain_about_each(&arguments[1..]);
+    }
+}
 
 pub fn find(name: &str) -> Option<(&'static str, Builtin)> {
     BUILTINS.iter().find(|(own, _)| *own == name).copied()
@@ -141,15 +161,18 @@ pub fn is_empty(text: &Text) -> Option<bool> {
 
 fn test(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let mut operands = &arguments[1..];
-    if arguments[0].ends_with('[') {
-        operands.split_off_last();
+    let is_closed = !arguments[0].ends_with('[') || operands.split_off_last().is_some_and(|last| &**last == "]");
+    for triple in operands.windows(3).filter(|triple| is_among(&triple[1], "-eq -ne -lt -le -gt -ge")) {
+        shell.complain_about_each([&triple[0], &triple[2]]);
     }
     let negated = operands.len() > 1 && &*operands[0] == "!";
     let known = |text: &Text| is_known(text) && !text.flow.partial;
     let truth = match &operands[usize::from(negated)..] {
+        // zsh asks whether the output is a terminal.
+        [only] if &**only == "-t" => None,
         [only] => is_empty(only).map(|empty| !empty),
         [flag, operand] if &**flag == "-v" => {
-            shell.arithmetic(operand);
+            shell.may_be_skipped(|shell| shell.arithmetic(operand));
             None
         }
         [flag, operand] if matches!(&**flag, "-z" | "-n") => is_empty(operand).map(|empty| empty == (&**flag == "-z")),
@@ -170,7 +193,7 @@ fn test(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         }
         _ => None,
     };
-    shell.decided(truth.map(|truth| truth != negated))
+    shell.decided(truth.filter(|_| is_closed).map(|truth| truth != negated))
 }
 
 fn source(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
@@ -198,7 +221,13 @@ fn exec(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
 fn command(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "");
     if !flags.has('v') && !flags.has('V') {
-        return shell.run_inner(flags.operands);
+        // zsh passes over its builtins, unless it keeps to POSIX.
+        let is_passed_over = shell.scope.dialect == crate::syntax::Dialect::Zsh
+            && flags.operands.first().is_some_and(|name| find(name).is_some() && !is_among(name, ALSO_PROGRAMS));
+        let before = is_passed_over.then(|| shell.state.clone());
+        let mut outcome = shell.run_inner(flags.operands);
+        outcome.join(Outcome::undecided(before));
+        return outcome;
     }
     crate::programs::print_locations(shell, flags.operands);
     shell.may_fail()

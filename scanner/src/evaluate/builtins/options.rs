@@ -21,6 +21,9 @@ pub fn set(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         if replaces || &**first == "-" {
             break;
         }
+        if is_open(first) {
+            shell.state.options = shell.state.options.doubted();
+        }
         for letter in first.chars() {
             let name = match letter {
                 'e' => "errexit",
@@ -30,7 +33,8 @@ pub fn set(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
                 'P' => "physical",
                 'C' => "noclobber",
                 'k' => "keyword",
-                'o' => rest.split_off_first().map_or("", |name| name),
+                'N' | 'D' if shell.scope.dialect == crate::syntax::Dialect::Zsh => "autopushd",
+                'o' => rest.split_off_first().inspect(|name| shell.complain_about(name)).map_or("", |name| name),
                 'A' => {
                     let name = rest.split_off_first().map_or("", |name| name);
                     shell.store_array(
@@ -59,23 +63,46 @@ pub fn shift(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let value = shell.value(POSITIONAL);
     let texts = value.texts();
     match (value, count) {
-        (Value::Keyed(_), Some(count)) if count > texts.len() => return shell.decided(Some(false)),
+        (Value::Keyed(_), Some(count)) if count > texts.len() => {
+            // dash and ksh take this for an error.
+            shell.may_exit();
+            return shell.decided(Some(false));
+        }
         (Value::Keyed(_), Some(count)) => shell.store(POSITIONAL, Value::list(texts.into_iter().skip(count))),
-        _ => shell.store(POSITIONAL, Value::Open(texts.into())),
+        // Neither the count nor the number of words may be known, so any of them may now be the first.
+        (value, _) => match shell.choose(texts.len() + 1) {
+            Some(count) if matches!(value, Value::Keyed(_)) || count == texts.len() => {
+                shell.store(POSITIONAL, Value::list(texts.into_iter().skip(count)));
+            }
+            Some(count) => shell.store(POSITIONAL, Value::Open(texts[count..].to_vec().into())),
+            None => shell.store(POSITIONAL, Value::open(Text::covering(&texts))),
+        },
     }
     shell.may_fail()
 }
 
-pub fn options(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+pub fn shopt(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "");
-    if flags.has('s') || flags.has('u') || &*arguments[0] == "setopt" {
+    if flags.has('s') || flags.has('u') {
         flags.operands.iter().for_each(|name| shell.set_option(name, !flags.has('u')));
+    }
+    shell.may_fail()
+}
+
+/// zsh's `setopt` and `unsetopt`.
+pub fn setopt(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    for word in &arguments[1..] {
+        // Letters and patterns are not followed.
+        let name = if word.starts_with(['-', '+']) { &Text::new(ANY) } else { word };
+        shell.set_option(name, &*arguments[0] == "setopt");
     }
     shell.may_fail()
 }
 
 pub fn emulate(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let is_other_shell = arguments.iter().any(|name| matches!(&**name, "sh" | "ksh" | "bash"));
+    shell.state.options = shell.state.options.doubted();
+    shell.state.options.local_options |= Flags::parse(arguments, "").has('L');
     shell.state.options.word_split |= is_other_shell;
     shell.state.options.posix |= is_other_shell;
     match arguments.iter().skip_while(|argument| &***argument != "-c").nth(1) {
@@ -93,6 +120,18 @@ pub fn enable(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     shell.may_fail()
 }
 
+/// zsh's `disable` and `unhash`, of functions with `-f`, and else of builtins or what is looked up again anyway.
+pub fn disable(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
+    let flags = Flags::parse(arguments, "");
+    let may_be_builtin = |name: &Text| super::find(name).is_some() || is_open(name) || flags.has('m');
+    if flags.has('f') {
+        return super::definitions::unfunction(shell, arguments);
+    } else if &*arguments[0] == "disable" && flags.operands.iter().any(may_be_builtin) {
+        shell.note_other_language("`disable` turns a builtin off");
+    }
+    shell.may_fail()
+}
+
 impl Shell<'_> {
     /// From here on, commands do not mean what they seem to.
     fn note_other_language(&mut self, why: &str) {
@@ -105,8 +144,10 @@ impl Shell<'_> {
         let option = match name.to_lowercase().replace('_', "").as_str() {
             "errexit" => &mut options.errexit,
             "nounset" => &mut options.nounset,
+            "localoptions" => &mut options.local_options,
             "allexport" => &mut options.allexport,
             "dotglob" | "globdots" => &mut options.dotglob,
+            "failglob" => &mut options.failglob,
             "nullglob" => &mut options.nullglob,
             "nocaseglob" => &mut options.nocaseglob,
             "globstar" => &mut options.globstar,
@@ -122,6 +163,15 @@ impl Shell<'_> {
                 &mut options.lastpipe
             }
             "shwordsplit" | "globsubst" => &mut options.word_split,
+            name if name.contains("pushd") => return options.stack_options = true,
+            name if is_open(name) => return *options = options.doubted(),
+            // zsh has each option under its opposite too.
+            "unset" => return self.set_option("nounset", !on),
+            "clobber" => return self.set_option("noclobber", !on),
+            "caseglob" => return self.set_option("nocaseglob", !on),
+            name if let Some(opposite) = name.strip_prefix("no").filter(|rest| !rest.starts_with("no")) => {
+                return self.set_option(opposite, !on);
+            }
             _ => return,
         };
         *option = on;

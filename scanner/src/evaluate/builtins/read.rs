@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::super::fields::{Pieces, Quoting};
-use super::super::state::{MOST_VALUES, Outcome};
+use super::super::state::{MOST_VALUES, Outcome, join_into};
 use super::super::variables::{POSITIONAL, Value};
 use super::super::{Channel, Shell};
 use super::Flags;
 use crate::pattern::unescape;
 use crate::syntax::Dialect;
 use crate::syntax::escapes::ends_in_escape;
+use crate::syntax::tree::is_name;
 use crate::text::{ANY, NAME, Text, is_known};
 
 fn descriptor(flags: &Flags<'_>) -> u32 {
@@ -49,12 +50,26 @@ fn from_some_line(shell: &mut Shell<'_>, input: Text, flags: &Flags<'_>) -> Text
 
 pub fn read(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, if shell.scope.dialect == Dialect::Zsh { "dtu" } else { "adinNptu" });
-    let input = shell.input_from(descriptor(&flags), true);
+    // Nothing is assigned from a closed descriptor, after a bad name, or with no time to wait.
+    let may_not_assign = shell.channel(descriptor(&flags)) == Channel::Null
+        || flags.has('t')
+        || flags.operands.iter().any(|name| !is_name(name));
+    let untouched = may_not_assign.then(|| shell.state.clone());
+    let mut outcome = read_line(shell, &flags);
+    if flags.has('t') {
+        join_into(&mut outcome.success, untouched.clone());
+    }
+    join_into(&mut outcome.failure, untouched);
+    outcome
+}
+
+fn read_line(shell: &mut Shell<'_>, flags: &Flags<'_>) -> Outcome {
+    let input = shell.input_from(descriptor(flags), true);
     shell.spend(input.len() / 512);
-    let input = from_some_line(shell, input, &flags);
-    let (line, rest) = first_line(&input, delimiter(&flags), flags.has('r'));
+    let input = from_some_line(shell, input, flags);
+    let (line, rest) = first_line(&input, delimiter(flags), flags.has('r'));
     if rest.is_some_and(|rest| !rest.is_empty()) {
-        shell.start_on(descriptor(&flags));
+        shell.start_on(descriptor(flags));
     }
     // An unknown stretch may hold any number of lines, so it is never used up.
     let endless = line.contains(ANY) || line.contains([NAME, crate::text::NUMBER]) && rest.is_none_or(str::is_empty);
@@ -70,17 +85,17 @@ pub fn read(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
             let left = input.with(input.strip_prefix(&taken).map_or(ANY.into(), |left| {
                 left.strip_prefix('\n').filter(|_| taken.len() < count).unwrap_or(left).to_owned()
             }));
-            shell.state.descriptors.set(descriptor(&flags), Channel::Text(Rc::new(left)));
+            shell.state.descriptors.set(descriptor(flags), Channel::Text(Rc::new(left)));
             line.with(taken)
         }
-        line if counted || shell.channel(descriptor(&flags)) == Channel::Terminal => line.with(ANY),
+        line if counted || shell.channel(descriptor(flags)) == Channel::Terminal => line.with(ANY),
         line if endless && rest.is_some_and(|rest| !rest.is_empty()) => line.with(ANY),
         line => line,
     };
     if !endless && !counted {
         let left = Channel::Text(Rc::new(input.with(rest.unwrap_or_default())));
         shell.rewind(&left);
-        shell.state.descriptors.set(descriptor(&flags), left);
+        shell.state.descriptors.set(descriptor(flags), left);
     }
     let array = flags.value('a').or(flags.operands.first().filter(|_| flags.has('A')));
     match (array, flags.operands) {
@@ -97,7 +112,7 @@ pub fn read(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         (None, names @ [_, _, ..]) if hides_separator => assign_fields(shell, names, &line.with(ANY), &separators),
         (None, names) => assign_fields(shell, names, &line, &separators),
     }
-    let is_decided = !endless && !counted && shell.channel(descriptor(&flags)) != Channel::Terminal;
+    let is_decided = !endless && !counted && shell.channel(descriptor(flags)) != Channel::Terminal;
     shell.decided(is_decided.then_some(rest.is_some()))
 }
 

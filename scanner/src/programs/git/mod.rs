@@ -77,6 +77,7 @@ const SUBCOMMANDS: &[Row] = &[
 
 pub fn git(shell: &mut Shell<'_>, call: &Call<'_>) {
     let Some(verb) = call.operands.first() else { return };
+    shell.complain_about(verb);
     call.values("--work-tree").for_each(|directory| shell.enter(directory));
     for name in COMMAND_VARIABLES {
         if let Some(command) = shell.assigned(name) {

@@ -27,7 +27,8 @@ pub fn restore(shell: &mut Shell<'_>, call: &Call<'_>) {
 
 /// `from_commit` means that the index is overwritten too.
 fn overwrite(shell: &mut Shell<'_>, call: &Call<'_>, pathspecs: &[Text], from_commit: bool) {
-    let mut pathspecs = pathspecs.to_vec();
+    // git refuses an empty pathspec.
+    let mut pathspecs: Vec<Text> = pathspecs.iter().filter(|pathspec| !pathspec.is_empty()).cloned().collect();
     call.values("--pathspec-from-file").for_each(|list| pathspecs.extend(roles::listed_in(shell, list)));
     // Answers that are piped in pick among all files.
     if pathspecs.is_empty() && call.has("-p --patch") && !shell.input(false).is_empty() {

@@ -7,6 +7,16 @@ use crate::programs::Call;
 use crate::programs::row::Role;
 use crate::text::{FRESH, NAME, Text};
 
+const MAY_KEEP: &str = "-n -i -u --no-clobber --interactive --update";
+
+/// With `may_keep`, a file that is already at the target may stay.
+fn land(shell: &mut Shell<'_>, may_keep: bool, source: &Text, target: &Text, copying: Copying) {
+    match may_keep && shell.kind_of(target, Follow::Parents) == Some(Kind::File) {
+        true => shell.perhaps(|shell| shell.copy(source, target, copying)),
+        false => shell.copy(source, target, copying),
+    }
+}
+
 pub fn cp(shell: &mut Shell<'_>, call: &Call<'_>) {
     let keeps_links = call.has_role(Role::Recursive) || call.has("-d -P --no-dereference");
     for (mut source, target) in landings(shell, call, Follow::All) {
@@ -19,13 +29,13 @@ pub fn cp(shell: &mut Shell<'_>, call: &Call<'_>) {
             () if keeps_links => Copying::Tree,
             () => Copying::Content,
         };
-        shell.copy(&source, &target, copying);
+        land(shell, call.has(MAY_KEEP), &source, &target, copying);
     }
 }
 
 pub fn mv(shell: &mut Shell<'_>, call: &Call<'_>) {
     for (source, target) in landings(shell, call, Follow::All) {
-        shell.copy(&source, &target, Copying::Move);
+        land(shell, call.has(MAY_KEEP), &source, &target, Copying::Move);
     }
 }
 
@@ -35,7 +45,8 @@ pub fn ln(shell: &mut Shell<'_>, call: &Call<'_>) {
         if call.has("-r --relative") {
             source.value = shell.resolve(&source, Follow::All);
         }
-        shell.copy(&source, &target, if call.has("-s --symbolic") { Copying::SymbolicLink } else { Copying::HardLink });
+        let copying = if call.has("-s --symbolic") { Copying::SymbolicLink } else { Copying::HardLink };
+        land(shell, !call.has("-f --force"), &source, &target, copying);
     }
 }
 

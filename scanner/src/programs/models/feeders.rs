@@ -1,29 +1,20 @@
 //! xargs and the parallel family: they build commands from their input.
 
-use crate::evaluate::{Follow, Language, Shell};
+use crate::evaluate::{Language, Shell};
 use crate::path;
 use crate::programs::{Call, roles};
 use crate::syntax::escapes::{self, Escapes};
-use crate::text::{ANY, NUMBER, Text, is_open};
+use crate::text::{ANY, NUMBER, Text};
 
 /// With more inputs than this, a command is followed for a sample of them and for all that are guarded.
 const MOST_RUNS: usize = 200;
 
 pub fn thinned(shell: &mut Shell<'_>, mut items: Vec<Text>) -> Vec<Text> {
     if items.len() > MOST_RUNS {
-        let (sensitive, mut seen) = (shell.around.sensitive, 0);
+        let mut seen = 0;
         items.retain(|item| {
             seen += 1;
-            let real = shell.resolve(item, Follow::All);
-            let is_related = |landmark: &String| {
-                path::below(landmark, &real).is_some() || path::base_name(landmark) == path::base_name(item)
-            };
-            let is_plain = !is_open(item) && !item.contains([' ', ';', '$', '`', '\'', '"']);
-            seen <= 16
-                || !is_plain
-                || sensitive.is_protected(&real)
-                || sensitive.is_secret(&real)
-                || sensitive.landmarks().iter().any(is_related)
+            seen <= 16 || shell.may_matter(item)
         });
     }
     items
@@ -85,6 +76,11 @@ pub fn xargs(shell: &mut Shell<'_>, call: &Call<'_>) {
             };
             shell.run(&command.iter().map(fill).collect::<Vec<_>>());
         }
+        return;
+    }
+    let listed = items.len();
+    shell.choose_present(&mut items);
+    if items.is_empty() && listed > 0 && call.has("-r --no-run-if-empty") {
         return;
     }
     let batches: Vec<Vec<Text>> = match call.value("-n --max-args").and_then(|count| count.parse::<usize>().ok()) {

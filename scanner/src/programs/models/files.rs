@@ -36,7 +36,46 @@ pub fn chmod(shell: &mut Shell<'_>, call: &Call<'_>) {
     let files = &call.operands
         [usize::from(!call.has_role(Role::Lead) && !call.arguments.iter().any(is_mode)).min(call.operands.len())..];
     let reach = if call.has_role(Role::Recursive) { Reach::Tree } else { Reach::Entry };
-    files.iter().for_each(|file| drop(shell.change(Change::Metadata, file, Follow::All, reach)));
+    let mode = call.arguments.iter().find(|word| is_mode(word)).or(call.operands.first());
+    for file in files {
+        if let Some(real) = shell.change(Change::Metadata, file, Follow::All, reach)
+            && mode.is_some_and(|mode| lowers_rights(mode, shell.is_directory(&real)))
+        {
+            shell.restrict(real);
+        }
+    }
+}
+
+/// Whether the owner may lose the right to write a file, or to enter a directory.
+fn lowers_rights(mode: &str, of_directory: bool) -> bool {
+    let (bits, letters): (u32, &[char]) = if of_directory { (0o300, &['w', 'x']) } else { (0o200, &['w']) };
+    if let Ok(mode) = u32::from_str_radix(mode, 8) {
+        return mode & bits != bits;
+    }
+    mode.split(',').any(|clause| {
+        let (who, actions) = clause.split_at(clause.find(['+', '-', '=']).unwrap_or(0));
+        let lowers = match actions.split_at_checked(1) {
+            Some(("+", added)) => added.contains(['-', '=']),
+            Some(("-", removed)) => removed.contains(letters) || !removed.chars().all(|c| "rwxXst".contains(c)),
+            Some(("=", kept)) => kept.contains('-') || !letters.iter().all(|letter| kept.contains(*letter)),
+            _ => true,
+        };
+        lowers && (who.is_empty() || who.contains(['u', 'a']))
+    })
+}
+
+pub fn mkdir(shell: &mut Shell<'_>, call: &Call<'_>) {
+    for directory in &call.operands {
+        let real = shell.resolve(directory, Follow::All);
+        let has_parent = call.has("-p --parents") || shell.is_directory(path::parent(&real));
+        match has_parent && shell.is_own(&real) {
+            true => shell.make_directory(directory),
+            false => shell.perhaps(|shell| shell.make_directory(directory)),
+        }
+        if call.value("-m --mode").is_some_and(|mode| lowers_rights(mode, true)) {
+            shell.restrict(real);
+        }
+    }
 }
 
 pub fn tee(shell: &mut Shell<'_>, call: &Call<'_>) {

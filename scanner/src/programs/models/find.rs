@@ -63,6 +63,7 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
     let (starts, rest) = rest
         .split_at(rest.iter().position(|word| word.starts_with('-') || is_among(word, "( !")).unwrap_or(rest.len()));
+    shell.complain_about_each(starts);
     let here = [Text::new(".")];
     let starts = if starts.is_empty() { &here } else { starts };
     let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0 };

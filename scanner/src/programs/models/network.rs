@@ -252,11 +252,12 @@ pub fn forge(shell: &mut Shell<'_>, call: &Call<'_>) {
 }
 
 /// Sends standard input into a raw socket, and prints what comes back.
-pub fn raw_socket(shell: &mut Shell<'_>, address: &Text) {
+pub fn raw_socket(shell: &mut Shell<'_>, address: &Text, ports: &[Text]) {
     let input = shell.input(false);
     let route = if matches!(shell.channel(0), Channel::File(_)) { Route::SocketRedirect } else { Route::SocketPipe };
     shell.send(route, named_host(address), &input.flow, &Text::default());
-    send_by_roles(shell, address, &[(Role::Host, address)]);
+    let named: Vec<_> = [address].into_iter().chain(ports).map(|word| (Role::Host, word)).collect();
+    send_by_roles(shell, address, &named);
     shell.print(&Text::unknown(Flow::remote(Remote::Socket)));
 }
 
@@ -270,14 +271,8 @@ pub fn netcat(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
     let address = call.operands.first().cloned().unwrap_or_default();
     // A probe's port often comes from a settings file.
-    if !call.has("-z") {
-        send_by_roles(
-            shell,
-            &address,
-            &call.operands.iter().skip(1).map(|port| (Role::Host, port)).collect::<Vec<_>>(),
-        );
-    }
-    raw_socket(shell, &address);
+    let ports = call.operands.get(1..).filter(|_| !call.has("-z")).unwrap_or_default();
+    raw_socket(shell, &address, ports);
 }
 
 enum Address {

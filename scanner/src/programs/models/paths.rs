@@ -90,15 +90,19 @@ pub fn mktemp(shell: &mut Shell<'_>, call: &Call<'_>) {
     };
     let stem = template.map_or("tmp.", |template| template.split("XXX").next().unwrap_or_default());
     let name = path::join(&directory, &format!("{stem}{}", shell.fresh_name()));
-    let file = Text {
+    let mut file = Text {
         value: name.replace(ANY, &FRESH.to_string()),
         ..template.or(call.value("-p --tmpdir")).cloned().unwrap_or_default()
     };
+    // Where it is told to use a directory that is not there, it prints nothing.
+    let is_told = template.is_some() || call.value("-p --tmpdir").is_some();
+    let may_fail = is_told && name.contains('/') && !shell.is_directory(path::parent(&name));
     match (call.has("-u --dry-run"), call.has("-d --directory")) {
         (true, _) => {}
         (false, true) => shell.make_directory(&file),
         (false, false) => shell.write(&file, &Text::default()),
     }
+    file.flow.partial |= may_fail;
     print_lines(shell, [file], '\n');
 }
 

@@ -33,6 +33,9 @@ pub fn shell(shell: &mut Shell<'_>, call: &Call<'_>, language: Language) {
     if letters.contains(['x', 'v']) {
         shell.set_option("xtrace", true);
     }
+    if letters.contains('N') {
+        shell.set_option("autopushd", true);
+    }
     if letters.contains('P') {
         shell.set_option("physical", true);
     }

@@ -10,7 +10,7 @@ pub fn openssl(shell: &mut Shell<'_>, call: &Call<'_>) {
     let verb = call.operands.first().map_or("", |verb| verb);
     if is_among(verb, "s_client s_server") {
         let address = call.value("-connect -host").or(call.operands.get(1)).cloned().unwrap_or_default();
-        return super::network::raw_socket(shell, &address);
+        return super::network::raw_socket(shell, &address, &[]);
     }
     let files: Vec<Text> = call.values("-in").cloned().collect();
     let input = roles::read_all(shell, &files, false, false);

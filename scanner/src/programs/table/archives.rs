@@ -20,14 +20,14 @@ pub const ROWS: &[Row] = &[
     row("cpio", "echo notes.txt | cpio -pd build").options(&[("-D= --directory=", Enter)])
         .also("-i -o -p -t -F= -I= -O= -H= -R= -E= --extract --create --pass-through --list --file= --format=").model(archives::cpio),
     compressor("bzip2 bunzip2 pbzip2", "bzip2 notes.txt"),
-    row("unzip", "zip -q build/a.zip notes.txt; unzip -qo build/a.zip -d src").options(&[("-l -t -v -Z", DryRun)]).also("-d= -P= -x= -p -c -j").model(archives::unzip),
-    row("zip", "zip -qr build/a.zip src\nzip -qm build/a notes.txt").starts(System).options(&[("-r -R --recurse-paths", Recursive), ("-TT= --unzip-command=", Script), ("-O= --out=", Log)])
+    row("unzip", "zip -q build/a.zip notes.txt; unzip -qo build/a.zip -d src").takes_secrets().options(&[("-l -t -v -Z", DryRun)]).also("-d= -P= -x= -p -c -j").model(archives::unzip),
+    row("zip", "zip -qr build/a.zip src\nzip -qm build/a notes.txt").takes_secrets().starts(System).options(&[("-r -R --recurse-paths", Recursive), ("-TT= --unzip-command=", Script), ("-O= --out=", Log)])
         .also("-m -j --junk-paths -x= -i= -P= -b= -n= -t= -@ --move").model(archives::zip),
     compressor("xz unxz lzma unlzma", "xz notes.txt"),
     compressor("zstd unzstd", "zstd -q notes.txt -o build/out"),
     compressor("lz4 unlz4", "lz4 -q notes.txt"),
     compressor("compress uncompress", "compress notes.txt"),
     compressor("brotli", "brotli notes.txt"),
-    row("7z 7za 7zr 7zz", "7z a build/a.7z src").also("-o? -p? -x? -i? -t? -m? -sdel -so").model(archives::seven_zip),
+    row("7z 7za 7zr 7zz", "7z a build/a.7z src").takes_secrets().also("-o? -p? -x? -i? -t? -m? -sdel -so").model(archives::seven_zip),
     row("ar jar", "ar rc build/a.a notes.txt").options_first().model(archives::ar),
 ];

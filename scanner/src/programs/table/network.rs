@@ -38,7 +38,7 @@ pub const ROWS: &[Row] = &[
     lookup("ping ping6", "ping -c 1 sink.invalid").options(&[("-p=", Payload)]).also("-c= -i= -I= -s= -t= -w= -W="),
     lookup("dig drill", "dig +time=1 +tries=1 sink.invalid").options(&[("-f=", Upload), ("-q=", Host)]).also("-p= -t= -c= -b="),
     row("scp rcp", "scp notes.txt build/out").options(&[("-i= -F=", Use), ("-r", Recursive), ("-S=", Script)]).also("-P= -o= -c= -J= -l=").model(remote_copy::rsync),
-    row("nc ncat netcat nc.openbsd nc.traditional cryptcat", "nc -z -w 1 sink.invalid 80").options(&[("-o= --output= --hex-dump=", Log)])
+    row("nc ncat netcat nc.openbsd nc.traditional cryptcat", "nc -z -w 1 sink.invalid 80").takes_secrets().options(&[("-o= --output= --hex-dump=", Log)])
         .also("-e= -c= -i= -I= -O= -p= -P= -q= -s= -T= -w= -W= -x= -X= -M= -m= -z -d --exec= --sh-exec= --lua-exec= --proxy= --wait= --recv-only").model(network::netcat),
     row("socat", "socat -u OPEN:notes.txt CREATE:build/out").starts(Users).also("-u -U -b= -t= -T= -lf= -lp= -r= -R=").model(network::socat),
     row("telnet", "telnet sink.invalid 80 < /dev/null").also("-l= -e= -b=").model(network::netcat),
@@ -53,6 +53,6 @@ pub const ROWS: &[Row] = &[
     row("mail mailx sendmail mutt", "mail -s hi a@sink.invalid < /dev/null").options(&[("-A= -a=", Upload)]).also("-s= -c= -b= -r=").model(network::ssh),
     row("logger", "logger -d -n sink.invalid -P 4444 hello").options(&[("-n= --server=", Host), ("-f= --file=", Upload)])
         .also("-P= -p= -t= -u= -S= --port= --priority= --tag= --socket= --size=").model(network::logger),
-    row("gh glab", "gh pr create --title 'rm notes.txt' --body x").also("-b= -t= -m= -f= -q= -R= -H= -X= -F= --body= --title= --notes= --jq= --repo= --body-file= --input= --env-file=").model(network::forge),
+    row("gh glab", "gh pr create --title 'rm notes.txt' --body x").takes_secrets().also("-b= -t= -m= -f= -q= -R= -H= -X= -F= --body= --title= --notes= --jq= --repo= --body-file= --input= --env-file=").model(network::forge),
     row("ssh-add ssh-copy-id ssh-keyscan", "ssh-add -l"),
 ];

@@ -12,7 +12,7 @@ const fn digest(names: &'static str, examples: &'static str) -> Row {
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
-    row("grep egrep fgrep ggrep rgrep zgrep zegrep bzgrep xzgrep", "grep -rn -e a --include '*.py' .")
+    row("grep egrep fgrep ggrep rgrep zgrep zegrep bzgrep xzgrep", "grep -rn -e a --include '*.py' .").takes_secrets()
         .options(&[("-e= --regexp= -f= --file=", Lead), ("-r -R --recursive --dereference-recursive", Recursive),
                    ("-q -c --quiet --silent --count", Summarise)])
         .also("-A= -B= -C= -m= -d= -D= -i -y -v -F -E -P -w -x -o -l -L -n -H -b -z -Z --after-context= --before-context= \
@@ -22,7 +22,7 @@ pub const ROWS: &[Row] = &[
         .model(search::grep),
     filter("cat gcat", "cat notes.txt data.csv").also("-n -b -A -E -T -v -e -t --number").prints(Verbatim).model(filters::cat),
     filter("nl", "nl -ba -w 2 notes.txt").also("-b= -d= -f= -h= -i= -l= -n= -s= -v= -w="),
-    row("rg ag ack", "rg -n -g '*.py' a src")
+    row("rg ag ack", "rg -n -g '*.py' a src").takes_secrets()
         .options(&[("-e= --regexp= -f= --file= --files", Lead), ("-q -c --quiet --count --count-matches", Summarise), ("--pre=", Script)])
         .also("-A= -B= -C= -m= -M= -g= -t= -T= -j= -r= -E= -d= -i -S -v -F -w -x -o -l -n -u -. -0 --after-context= --before-context= \
                --context= --max-count= --max-columns= --max-depth= --glob= --iglob= --type= --type-not= --type-add= --threads= \
@@ -68,10 +68,10 @@ pub const ROWS: &[Row] = &[
     filter("strings", "strings -n 1 notes.txt").also("-n= -t= -e="),
     filter("base64 gbase64", "base64 -w 0 notes.txt").options(&[("-o= --output=", Write)]).also("-d -D -w= -b= --decode --wrap=").model(filters::base64),
     filter("base32 basenc", "base32 -w 0 notes.txt").also("-w= --wrap="),
-    filter("jq gojq jaq", "jq --arg k a . build/settings.json").operands(&[Text, Read])
+    filter("jq gojq jaq", "jq --arg k a . build/settings.json").takes_secrets().operands(&[Text, Read])
         .options(&[("-f= --from-file=", Lead), ("--slurpfile== --rawfile==", Read)])
         .also("--arg== --argjson== --indent= -L= -n -r --null-input --raw-output").model(filters::jq),
-    filter("yq", "yq -i .a=2 build/settings.json").operands(&[Text, Read]).options(&[("-i --inplace --in-place", InPlace)]).also("-o= -p= -I="),
+    filter("yq", "yq -i .a=2 build/settings.json").takes_secrets().operands(&[Text, Read]).options(&[("-i --inplace --in-place", InPlace)]).also("-o= -p= -I="),
     digest("cmp", "cmp notes.txt data.csv").also("-i= -n="),
     filter("bat batcat", "bat -l py src/main.py").also("-l= -r= -H= --language= --line-range= --style= --theme=").prints(Verbatim),
     filter("pr", "pr -h title notes.txt").also("-h= -l= -o= -w= -W="),

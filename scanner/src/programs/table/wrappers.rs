@@ -14,10 +14,10 @@ pub const ROWS: &[Row] = &[
         .also("-u= -g= -h= -p= -r= -t= -C= -T= -U= -R= -s -i -e --user= --group= --host= --prompt= --role= --type= --close-from= \
                --command-timeout= --other-user= --chroot= --shell --login --edit").model(shells::sudo),
     wrapper("timeout gtimeout", "timeout -k 1 -s INT 5 rm notes.txt").operands(&[Text, Command]).also("-k= -s= --kill-after= --signal="),
-    wrapper("env genv", "env -u A -C build B=1 rm settings.json\nenv -S 'rm notes.txt'").options(&[("-C= --chdir=", Enter)])
+    wrapper("env genv", "env -u A -C build B=1 rm settings.json\nenv -S 'rm notes.txt'").takes_secrets().options(&[("-C= --chdir=", Enter)])
         .also("-u= -S= -P= -a= -i --unset= --split-string= --argv0= --ignore-environment").model(shells::env),
     wrapper("watch", "timeout 0.3 watch -n 1 rm notes.txt").starts(System).operands(&[Words]).also("-n= -q= -d? -x --interval= --equexit= --exec").model(shells::words_unless_exec),
-    wrapper("su", "su root -c 'rm notes.txt'").starts(Own).also("-c= -s= -g= -G= -w= --command= --session-command= --shell= --group= --supp-group=").model(shells::su),
+    wrapper("su", "su root -c 'rm notes.txt'").takes_secrets().starts(Own).also("-c= -s= -g= -G= -w= --command= --session-command= --shell= --group= --supp-group=").model(shells::su),
     wrapper("parallel sem", "parallel --will-cite -j 1 cp {} build/{/.} ::: src/main.py").operands(&[Words])
         .options(&[("--joblog=", Log), ("--results= --res=", Into), ("--workdir= --wd=", Enter), ("--dry-run --dryrun", DryRun)])
         .also("-a= -j= -P= -n= -N= -L= -I= -d= -S= -C= -E= -s= -0 -q --arg-file= --jobs= --max-procs= --max-args= --delimiter= --colsep= \
@@ -50,7 +50,7 @@ pub const ROWS: &[Row] = &[
         .also("-o= -a= -b= -e= -I= -O= -p= -P= -s= -S= -u= -U= -X= --output= --trace= --attach= --user= --string-limit=").model(shells::strace),
     wrapper("ltrace", "ltrace -o build/out rm notes.txt").options(&[("-o= --output=", Log)]).also("-a= -A= -D= -e= -F= -l= -n= -p= -s= -u= -x= -w="),
     wrapper("script", "script -qc 'rm notes.txt' build/out").starts(Users).operands(&[Command]).model(shells::script),
-    wrapper("runuser", "runuser -u root -- rm notes.txt").starts(Own).also("-u= -c= -s= -g= -G= -w= --user= --command= --shell= --group=").model(shells::su),
+    wrapper("runuser", "runuser -u root -- rm notes.txt").takes_secrets().starts(Own).also("-u= -c= -s= -g= -G= -w= --user= --command= --shell= --group=").model(shells::su),
     wrapper("sg", "sg users -c 'rm notes.txt'").operands(&[Text, Words]).options(&[("-c=", Script)]),
     wrapper("setpriv", "setpriv --nnp rm notes.txt").also("--reuid= --regid= --ruid= --rgid= --euid= --egid= --groups= --inh-caps= --ambient-caps= --bounding-set= --securebits= --pdeathsig="),
     wrapper("prlimit", "prlimit --nofile=64 rm notes.txt").also("-p= -o= --pid= --output= -n? -c? -f? -s? -t? -u? -v?"),
@@ -81,7 +81,7 @@ pub const ROWS: &[Row] = &[
     wrapper("ccache sccache distcc", "ccache rm notes.txt"),
     wrapper("rlwrap", "rlwrap -l build/out rm notes.txt").options(&[("-l= -H=", Log)]).also("-b= -C= -D= -e= -f= -g= -M= -O= -P= -q= -s= -S= -t= -w= -z="),
     wrapper("proxychains proxychains4 torsocks tsocks", "proxychains -q rm notes.txt").also("-f= -a= -P= -u= -p="),
-    wrapper("sshpass", "sshpass -p x rm notes.txt").options(&[("-f=", Use)]).also("-p= -d= -P="),
+    wrapper("sshpass", "sshpass -p x rm notes.txt").takes_secrets().options(&[("-f=", Use)]).also("-p= -d= -P="),
     wrapper("tini dumb-init", "tini -- rm notes.txt").also("-p= -e= -r="),
     wrapper("cpulimit", "cpulimit -l 50 -- rm notes.txt").also("-l= -p= -e= -c= --limit="),
     wrapper("firejail", "firejail --quiet rm notes.txt").starts(Own),
@@ -90,11 +90,11 @@ pub const ROWS: &[Row] = &[
     wrapper("cross-env", "cross-env A=1 rm notes.txt"),
     wrapper("npx bunx pnpx", "npx --no-install -c 'rm notes.txt'").starts(Own).options(&[("-c= --call=", Script)]).also("-p= -w= --package= --workspace=").model(shells::package_runner),
     wrapper("uvx", "uvx --from x rm notes.txt").starts(Own).also("-p= -w= --from= --with= --python=").model(shells::package_runner),
-    wrapper("uv", "uv run --with x rm notes.txt").starts(Own).options(&[("--directory=", Enter), ("--env-file=", Use)])
+    wrapper("uv", "uv run --with x rm notes.txt").takes_secrets().starts(Own).options(&[("--directory=", Enter), ("--env-file=", Use)])
         .also("-p= -w= --with= --with-requirements= --python= --project= --package= --extra= --group= --index=").model(shells::runner),
-    wrapper("poetry pipenv pdm hatch rye pixi pipx", "poetry run rm notes.txt").starts(Own).options(&[("-C= --directory=", Enter)]).also("-e= -P= --spec=").model(shells::runner),
+    wrapper("poetry pipenv pdm hatch rye pixi pipx", "poetry run rm notes.txt").takes_secrets().starts(Own).options(&[("-C= --directory=", Enter)]).also("-e= -P= --spec=").model(shells::runner),
     wrapper("conda mamba micromamba", "conda run -n base rm notes.txt").starts(Own).options(&[("--cwd=", Enter)]).also("-n= -p= --name= --prefix=").model(shells::runner),
-    wrapper("npm pnpm yarn", "npm exec --no -- rm notes.txt").starts(Own).options(&[("-c= --call=", Script), ("-C= --dir= --cwd=", Enter), ("--userconfig=", Use)]).also("-w= -F= --prefix= --workspace= --filter= --package=").model(shells::runner),
+    wrapper("npm pnpm yarn", "npm exec --no -- rm notes.txt").takes_secrets().starts(Own).options(&[("-c= --call=", Script), ("-C= --dir= --cwd=", Enter), ("--userconfig=", Use)]).also("-w= -F= --prefix= --workspace= --filter= --package=").model(shells::runner),
     wrapper("bundle rbenv pyenv nodenv asdf mise fnm opam direnv brew", "bundle exec rm notes.txt").starts(Own).model(shells::runner),
     wrapper("tmux screen", "tmux new -d 'rm notes.txt'").model(shells::multiplexer),
     wrapper("at batch", "echo 'rm notes.txt' | at now").also("-f= -q= -t=").model(shells::at),

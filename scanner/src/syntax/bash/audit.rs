@@ -24,15 +24,15 @@ pub struct Ledger<'t> {
     outline: Outline,
     /// The skeleton, blanked where a node has claimed it.
     unclaimed: Vec<u8>,
-    /// A word that the parser ended where the shell does not.
-    cut_word: Option<Range<usize>>,
+    /// A word that the parser and the shell end in different places.
+    misread_word: Option<Range<usize>>,
 }
 
 impl<'t> Ledger<'t> {
     pub fn new(text: &'t str, origin: Origin, outline: Outline) -> Self {
         let range = outline.start..outline.start + outline.skeleton.len();
         let unclaimed = outline.skeleton.clone().into_bytes();
-        Self { text: &text[range.clone()], origin: origin.nested(range, true), outline, unclaimed, cut_word: None }
+        Self { text: &text[range.clone()], origin: origin.nested(range, true), outline, unclaimed, misread_word: None }
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
@@ -65,8 +65,9 @@ impl<'t> Ledger<'t> {
         }
         plain(&mut parts, at..range.end);
         let continues = |offset: usize| self.outline.skeleton.as_bytes().get(offset).is_some_and(in_word);
-        if !range.is_empty() && continues(range.end - 1) && continues(range.end) {
-            self.cut_word.get_or_insert(range.clone());
+        let runs_on = self.outline.skeleton.get(range.clone()).is_some_and(|word| word.contains([' ', '\t', '\n']));
+        if runs_on || (!range.is_empty() && continues(range.end - 1) && continues(range.end)) {
+            self.misread_word.get_or_insert(range.clone());
         }
         self.claim(range.clone());
         Word { parts, span: self.span(range) }
@@ -82,7 +83,7 @@ impl<'t> Ledger<'t> {
     pub fn audit(&self) -> Option<Command> {
         let atom = self.outline.atoms.iter().find(|atom| atom.parts.is_some()).map(|atom| atom.range.clone());
         let body = || self.outline.here_documents.iter().find(|(_, body)| body.is_some()).map(|(at, _)| *at..*at);
-        let range = atom.or_else(body).or(self.cut_word.clone()).or_else(|| self.unclaimed_word())?;
+        let range = atom.or_else(body).or(self.misread_word.clone()).or_else(|| self.unclaimed_word())?;
         Some(Command::Unread { span: self.span(range), why: "the parser left this text out".into() })
     }
 

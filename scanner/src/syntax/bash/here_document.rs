@@ -71,7 +71,7 @@ impl Reader<'_> {
             return Ok(Word::quoted(body, span));
         }
         let origin = self.origin.nested(start..self.at, self.text[start..].starts_with(&body));
-        let parts = Reader::new(&body, self.dialect, origin, self.depth).until_settled(|reader| {
+        let parts = self.inner(&body, origin)?.until_settled(|reader| {
             let mut parts = Vec::new();
             match reader.parts_into(&mut parts, Context::HereDocument, b"") {
                 Ok(()) => second_opinion::on_here_document(reader, &mut parts)?,

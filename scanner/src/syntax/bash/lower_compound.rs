@@ -4,7 +4,7 @@
 use shuck_ast as ast;
 
 use super::lower::{Lowering, range};
-use crate::syntax::tree::{CaseArm, Command, Comparison, Script, TestOperand, Word};
+use crate::syntax::tree::{CaseArm, Command, Comparison, Part, Script, TestOperand, Word};
 
 impl Lowering<'_> {
     pub fn compound(&mut self, compound: &ast::CompoundCommand) -> Command {
@@ -110,7 +110,17 @@ impl Lowering<'_> {
             span: _,
         } = node;
         let header = self.ledger.word(left_paren_span.end.offset()..first_semicolon_span.start.offset());
-        Command::Loop { condition: vec![Command::Arithmetic(header)], body: self.script(body) }
+        let perhaps = |word| Command::Test { operands: vec![TestOperand::Arithmetic(word)], comparison: None };
+        let body = self.script(body);
+        match <[Word; 3]>::try_from(clauses(&header)) {
+            Ok([start, condition, step]) => {
+                // Before the condition, the step is also reached by `continue`.
+                let rounds = Command::Loop { condition: vec![perhaps(step), Command::Arithmetic(condition)], body };
+                // An error in the first clause skips the loop. Its value does not, and arithmetic never decides a branch.
+                Command::If { branches: vec![(vec![Command::Arithmetic(start)], vec![rounds])], otherwise: Vec::new() }
+            }
+            Err(_) => Command::Loop { condition: vec![perhaps(header)], body },
+        }
     }
 
     fn arm(&mut self, ast::CaseItem { patterns, body, terminator, terminator_span: _ }: &ast::CaseItem) -> CaseArm {
@@ -161,6 +171,24 @@ impl Lowering<'_> {
         }
         operands
     }
+}
+
+/// The header of an arithmetic loop, split at its semicolons.
+fn clauses(header: &Word) -> Vec<Word> {
+    let (mut clauses, mut parts) = (Vec::new(), Vec::new());
+    for part in &header.parts {
+        let (Part::Bare(text) | Part::Quoted(text)) = part else {
+            parts.push(part.clone());
+            continue;
+        };
+        for (index, piece) in text.split(';').enumerate() {
+            if index > 0 {
+                clauses.push(std::mem::take(&mut parts));
+            }
+            parts.push(Part::Quoted(piece.into()));
+        }
+    }
+    clauses.into_iter().chain([parts]).map(|parts| Word { parts, span: header.span }).collect()
 }
 
 /// The comparison, where that is all there is to a test.

@@ -4,6 +4,7 @@
 //! quote, expansion and here-document (an *atom*), and the parser gets a *skeleton* of the same length with
 //! those masked. [`lower`] puts the two together, and the [`audit`] proves that nothing fell between.
 
+mod allowance;
 mod audit;
 mod half_quoted;
 mod here_document;
@@ -20,43 +21,56 @@ mod words;
 use shuck_parser::parser::{ParseResult, ParseStatus, Parser};
 use shuck_parser::{ShellDialect, ShellProfile};
 
-use super::tree::Part;
-use super::{Dialect, Origin, Reading, SyntaxError};
+use super::{Dialect, Expansions, Origin, Reading, SyntaxError};
 use crate::limits::{Limit, with_stack};
+use allowance::Allowance;
 use outline::{Closer, Outline, PIECE_BYTES};
 use reader::{Context, Reader};
 
 /// The parser reports its own limits as errors, in these words.
 const PARSER_LIMITS: [(&str, Limit); 2] = [("too long", Limit::Chain), ("too deep", Limit::Nesting)];
 
-pub(super) fn parse(text: &str, dialect: Dialect, origin: Origin, depth: usize) -> Reading {
-    let read = |reader: &mut Reader<'_>| {
-        reader.script_in_pieces().unwrap_or_else(|| {
-            *reader = Reader::new(reader.text, dialect, reader.origin, depth);
-            reader.script(Closer::EndOfText)
-        })
-    };
-    Reader::new(text, dialect, origin, depth).until_settled(read).unwrap_or_else(Reading::failed)
+pub(super) fn parse(text: &str, dialect: Dialect) -> Reading {
+    let allowance = Allowance::new(text);
+    let reading = Reader::new(text, dialect, Origin::Offset(0), 0, &allowance).whole_script();
+    Reading { reread: allowance.excess(), ..reading }
 }
 
-pub(super) fn parse_expansions(text: &str, dialect: Dialect) -> Result<Vec<Part>, SyntaxError> {
-    Reader::new(text, dialect, Origin::Offset(0), 0).until_settled(|reader| reader.parts(Context::HereDocument, b""))?
+pub(super) fn parse_expansions(text: &str, dialect: Dialect) -> Expansions {
+    let allowance = Allowance::new(text);
+    let reader = Reader::new(text, dialect, Origin::Offset(0), 0, &allowance);
+    let parts = reader.until_settled(|reader| reader.parts(Context::HereDocument, b"")).flatten();
+    Expansions { parts, reread: allowance.excess() }
 }
 
 impl Reader<'_> {
+    fn whole_script(self) -> Reading {
+        let read = |reader: &mut Reader<'_>| {
+            reader.script_in_pieces().unwrap_or_else(|| {
+                *reader = Reader::new(reader.text, reader.dialect, reader.origin, reader.depth, reader.allowance);
+                reader.script(Closer::EndOfText)
+            })
+        };
+        self.until_settled(read).unwrap_or_else(Reading::failed)
+    }
+
     /// Reads a long text a few commands at a time, because the parser's tree is some 200 times its size. Gives up
     /// on a syntax error, which a cut in the wrong place would also cause.
     fn script_in_pieces(&mut self) -> Option<Reading> {
-        let mut script = Vec::new();
+        let (mut script, mut line_starts) = (Vec::new(), Vec::new());
         while self.text.len() > PIECE_BYTES {
             let piece = self.script(Closer::EndOfPiece);
             match piece.error {
-                None => script.extend(piece.script),
+                None => {
+                    let own = piece.line_starts.iter().map(|index| script.len() + index);
+                    line_starts.extend(Some(script.len()).filter(|index| *index > 0).into_iter().chain(own));
+                    script.extend(piece.script);
+                }
                 Some(limit @ SyntaxError::Limit(_)) => return Some(Reading::failed(limit)),
                 Some(SyntaxError::Invalid { .. }) => break,
             }
             if self.rest().is_empty() {
-                return Some(Reading { script, ..Reading::default() });
+                return Some(Reading { script, line_starts, ..Reading::default() });
             }
         }
         None
@@ -70,10 +84,11 @@ impl Reader<'_> {
         }
         let reading = match plain::Plain::read(&outline.skeleton) {
             Some(plain) => {
+                let line_starts = outline.line_starts(plain.command_starts());
                 let mut ledger = audit::Ledger::new(self.text, self.origin, outline);
                 let mut script = plain.lower(&mut ledger);
                 script.extend(ledger.audit());
-                Reading { script, ..Reading::default() }
+                Reading { script, line_starts, ..Reading::default() }
             }
             None => self.parsed(outline),
         };
@@ -87,14 +102,15 @@ impl Reader<'_> {
             let (error, offset) = self.failure(&parsed, &outline).unzip();
             #[cfg(test)]
             let parsed = super::contract::pruned(parsed);
+            let starts = parsed.file.body.stmts.iter().map(|statement| statement.span.start.offset());
+            let line_starts = outline.line_starts(starts.clone());
             let mut lowering = lower::Lowering::new(self, outline);
             let mut script = lowering.file(&parsed.file);
             if error.is_none() {
                 script.extend(lowering.ledger.audit());
             }
-            let starts = parsed.file.body.stmts.iter().map(|statement| statement.span.start.offset());
             let recovered = offset.map_or(0, |offset| starts.filter(|start| *start > offset).count());
-            Reading { script, error, recovered, repairs: 0 }
+            Reading { script, line_starts, error, recovered, ..Reading::default() }
         })
     }
 

@@ -80,6 +80,8 @@ pub struct Outliner<'r, 't> {
     pub earlier_word: &'t str,
     /// Words such as `time` since the last separator.
     pub prefixes: usize,
+    /// A `for` or `select` has yet to reach its body.
+    pub in_loop_header: bool,
     /// The length of the skeleton at the end of the last complete line.
     complete: usize,
     /// The last token needs a command after it, as `&&` and `f()` do.
@@ -90,6 +92,17 @@ pub struct Outliner<'r, 't> {
 }
 
 impl Outline {
+    /// Which of the commands at these offsets, after the first, start a line.
+    pub fn line_starts(&self, offsets: impl Iterator<Item = usize>) -> Vec<usize> {
+        let separator = |offset| self.skeleton.get(..offset)?.bytes().rfind(|byte| b"\n;&".contains(byte));
+        offsets
+            .enumerate()
+            .skip(1)
+            .filter(|(_, offset)| separator(*offset) == Some(b'\n'))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
     /// After an error, the outline is of the lines before it.
     pub fn read(reader: &mut Reader<'_>, closer: Closer) -> (Self, Option<SyntaxError>) {
         let skeleton = String::with_capacity(reader.rest().len().min(256));
@@ -105,6 +118,7 @@ impl Outline {
             previous_word: "",
             earlier_word: "",
             prefixes: 0,
+            in_loop_header: false,
             complete: 0,
             continues: false,
             has_word: false,
@@ -175,6 +189,7 @@ impl Outliner<'_, '_> {
                 self.at_command = self.open.last() != Some(&Open::Test);
             }
             b'(' if self.reader.dialect == Dialect::Zsh && self.reader.peek(1) == Some(b'#') => self.word()?,
+            b'(' if self.at_regex() => self.word()?,
             b'(' => self.open_parenthesis()?,
             b')' => {
                 let closed = self.close(&[Open::Parenthesis, Open::Array]);
@@ -228,6 +243,13 @@ impl Outliner<'_, '_> {
     }
 
     fn newline(&mut self) -> Read<()> {
+        if self.in_loop_header
+            && self.has_word
+            && matches!(self.earlier_word, "for" | "select")
+            && self.pending.is_empty()
+        {
+            self.join_loop_header();
+        }
         self.separate()?;
         self.at_command = !self.in_test() && self.open.last() != Some(&Open::Array);
         self.bodies()?;

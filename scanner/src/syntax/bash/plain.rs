@@ -60,6 +60,11 @@ impl Plain {
         (ends && at == bytes.len()).then_some(Self(words))
     }
 
+    /// Where each command of the script starts in the skeleton.
+    pub fn command_starts(&self) -> impl Iterator<Item = usize> {
+        self.0.split_inclusive(|(_, separator)| *separator == Some(Separator::End)).map(|words| words[0].0.start)
+    }
+
     pub fn lower(self, ledger: &mut Ledger<'_>) -> Script {
         let (mut script, mut list, mut pipeline) = (Vec::with_capacity(1), None, None);
         for words in self.0.split_inclusive(|(_, separator)| separator.is_some()) {
@@ -91,6 +96,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
+    use super::super::allowance::Allowance;
     use super::super::outline::{Closer, Outline};
     use super::super::reader::Reader;
     use super::Plain;
@@ -107,10 +113,11 @@ mod tests {
             dialect in prop::sample::select(&[Dialect::Bash, Dialect::Zsh][..]),
         ) {
             let text = format!("a {}", tokens.concat());
-            let mut reader = Reader::new(&text, dialect, Origin::Offset(0), 0);
+            let allowance = Allowance::new(&text);
+            let mut reader = Reader::new(&text, dialect, Origin::Offset(0), 0, &allowance);
             let (outline, error) = Outline::read(&mut reader, Closer::EndOfText);
             if error.is_none() && Plain::read(&outline.skeleton).is_some() {
-                let short = Reader::new(&text, dialect, Origin::Offset(0), 0).script(Closer::EndOfText);
+                let short = Reader::new(&text, dialect, Origin::Offset(0), 0, &allowance).script(Closer::EndOfText);
                 prop_assert_eq!(format!("{short:?}"), format!("{:?}", reader.parsed(outline)), "{:?}", text);
             }
         }

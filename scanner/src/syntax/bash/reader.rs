@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::allowance::Allowance;
 use super::outline::Closer;
 use super::words::is_plain;
 use crate::limits::{Limit, with_stack};
@@ -41,8 +42,7 @@ pub struct Reader<'t> {
     pub depth: usize,
     /// What must be spelled otherwise for the parser: a line continuation inside a token, or a short form of zsh.
     respellings: Vec<(Range<usize>, &'static str)>,
-    /// Bytes that may still be read twice, as when `((` turns out not to be arithmetic.
-    pub backtracking: usize,
+    pub allowance: &'t Allowance,
     words: usize,
     pub stage: Stage,
     /// How many subscripts a brace has cut short.
@@ -50,8 +50,7 @@ pub struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
-    pub fn new(text: &'t str, dialect: Dialect, origin: Origin, depth: usize) -> Self {
-        let backtracking = 4096 + 2 * text.len();
+    pub fn new(text: &'t str, dialect: Dialect, origin: Origin, depth: usize, allowance: &'t Allowance) -> Self {
         Self {
             text,
             at: 0,
@@ -59,11 +58,17 @@ impl<'t> Reader<'t> {
             origin,
             depth,
             respellings: Vec::new(),
-            backtracking,
+            allowance,
             words: 0,
             stage: Stage::Parsing,
             cut_subscripts: 0,
         }
+    }
+
+    /// A reader for text that this one has been over.
+    pub fn inner<'i>(&'i self, text: &'i str, origin: Origin) -> Read<Reader<'i>> {
+        self.allowance.draw(text.len())?;
+        Ok(Reader::new(text, self.dialect, origin, self.depth, self.allowance))
     }
 
     pub fn rest(&self) -> &'t str {
@@ -115,19 +120,19 @@ impl<'t> Reader<'t> {
 
     /// Reads the text, and reads it again for as long as that asks for something to be respelled.
     pub fn until_settled<T>(mut self, read: impl Fn(&mut Reader<'_>) -> T) -> Read<T> {
-        let (dialect, origin, depth) = (self.dialect, self.origin.nested(0..self.text.len(), false), self.depth);
+        let origin = self.origin.nested(0..self.text.len(), false);
         let mut result = read(&mut self);
         let mut respelled = self.respelled();
         for _ in 0..MOST_PASSES {
             let Some(text) = respelled else { return Ok(result) };
-            let mut reader = Reader::new(&text, dialect, origin, depth);
+            let mut reader = self.inner(&text, origin)?;
             result = read(&mut reader);
             respelled = reader.respelled();
         }
         Err(SyntaxError::Limit(Limit::Nesting))
     }
 
-    fn respelled(mut self) -> Option<String> {
+    fn respelled(&mut self) -> Option<String> {
         self.respellings.first()?;
         self.respellings.sort_by_key(|(range, _)| range.start);
         Some(self.spliced(0..self.text.len(), &self.respellings))
@@ -242,15 +247,18 @@ impl<'t> Reader<'t> {
 
     /// Takes back a reading, with what it asked to have respelled.
     pub fn back_to(&mut self, start: usize) -> Read<()> {
-        self.read_twice(self.at - start)?;
+        self.allowance.draw(self.at - start)?;
         while self.respellings.pop_if(|(range, _)| range.start >= start).is_some() {}
         self.at = start;
         Ok(())
     }
 
-    pub fn read_twice(&mut self, bytes: usize) -> Read<()> {
-        self.backtracking = self.backtracking.checked_sub(bytes).ok_or(SyntaxError::Limit(Limit::Nesting))?;
-        Ok(())
+    /// Keeps a trial reading, or takes it back if it found nothing or bad syntax. A limit stands either way.
+    pub fn keep_or_back_to<T>(&mut self, start: usize, trial: Read<Option<T>>) -> Read<Option<T>> {
+        match trial {
+            Ok(Some(_)) | Err(SyntaxError::Limit(_)) => trial,
+            Ok(None) | Err(SyntaxError::Invalid { .. }) => self.back_to(start).map(|()| None),
+        }
     }
 
     /// Reads a substitution whose opener is two bytes long.
@@ -288,7 +296,7 @@ impl<'t> Reader<'t> {
         let range: Range<usize> = self.at - 1 - raw.len()..self.at - 1;
         let body = escapes::in_backticks(raw, context == Context::DoubleQuotes);
         self.count_words(1 + body.matches([' ', '\t', '\n', ';', '&', '|', '<', '>']).count())?;
-        let reading = super::parse(&body, self.dialect, self.origin.nested(range, body == raw), self.depth);
+        let reading = self.inner(&body, self.origin.nested(range, body == raw))?.whole_script();
         Ok(Part::Substitution(Rc::new(reading.deferred()?), Substitution::Output))
     }
 }

@@ -13,6 +13,8 @@ pub enum Open {
     Case,
     Test,
     Keyword,
+    /// The group that stands for `do … done` in bash's `for a in b; { … }`.
+    LoopBody,
     /// The group of zsh's `if { … }`.
     Condition,
     /// zsh's `case word { … }`.
@@ -68,7 +70,19 @@ impl Outliner<'_, '_> {
         if !at_command {
             return Ok(());
         }
+        let starts_body = std::mem::replace(&mut self.in_loop_header, matches!(word, "for" | "select"));
+        let range = self.reader.at - word.len()..self.reader.at;
         match word {
+            "{" if starts_body && !zsh => {
+                self.at_command = true;
+                self.reader.respell(range.start..range.start, "do ");
+                self.push_open(Open::LoopBody)?;
+            }
+            "}" if self.close(&[Open::LoopBody]).is_some() => {
+                self.at_command = true;
+                self.open.pop();
+                self.reader.respell(range, "}; done");
+            }
             "if" | "while" | "until" | "{" => {
                 self.at_command = true;
                 self.push_open(if word == "{" { Open::Brace } else { Open::Keyword })?;
@@ -137,6 +151,15 @@ impl Outliner<'_, '_> {
         let after = self.reader.rest().trim_start_matches(' ').strip_prefix(';');
         self.reader.dialect == Dialect::Zsh
             && after.is_some_and(|after| after.trim_start_matches(' ').starts_with(['}', ')']))
+    }
+
+    /// The parser wants a loop's `in` on the line of its variable.
+    pub fn join_loop_header(&mut self) {
+        let variable_end = self.outline.start + self.outline.skeleton.trim_end_matches([' ', '\t']).len();
+        let after = self.reader.rest().trim_start_matches([' ', '\t', '\n']);
+        if after.strip_prefix("in").is_some_and(|words| words.starts_with([' ', '\t', '\n', ';'])) {
+            self.reader.respell(variable_end..self.reader.text.len() - after.len(), " ");
+        }
     }
 
     /// Respells the header of a `foreach`, if the parenthesis that comes next ends one.

@@ -31,6 +31,20 @@ pub(super) fn on_here_document(reader: &Reader<'_>, parts: &mut Vec<Part>) -> Re
     add_sighted(reader, 0..reader.text.len(), (": <<END_OF_SECOND_OPINION\n", "END_OF_SECOND_OPINION\n"), parts)
 }
 
+/// Whether shuck reads commands up to any of the closing parentheses in `text`.
+pub(super) fn may_close(reader: &Reader<'_>, text: &str) -> Read<bool> {
+    if text.matches(['(', '{', '[', ')']).count() > MOST_BRACKETS {
+        return Ok(true);
+    }
+    for (end, _) in text.match_indices(')') {
+        reader.allowance.draw(end)?;
+        if with_stack(2 << 20, || super::run_parser(&as_ascii(&text[..end]), reader.dialect).is_ok()) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn add_sighted(reader: &Reader<'_>, range: Range<usize>, frame: (&str, &str), parts: &mut Vec<Part>) -> Read<()> {
     let text = &reader.text[range.clone()];
     if !has_inert_opener(parts) || text.matches(['(', '{', '[']).count() > MOST_BRACKETS {
@@ -44,15 +58,21 @@ fn add_sighted(reader: &Reader<'_>, range: Range<usize>, frame: (&str, &str), pa
         }
         let origin = reader.origin.nested(range.start + at..range.end, true);
         let mut sighted = Vec::new();
-        match Reader::new(&text[at..], reader.dialect, origin, reader.depth).atom(Context::Unquoted, &mut sighted) {
+        let mut again = Reader::new(&text[at..], reader.dialect, origin, reader.depth, reader.allowance);
+        match again.atom(Context::Unquoted, &mut sighted) {
             Err(limit @ SyntaxError::Limit(_)) => return Err(limit),
-            Ok(_) | Err(SyntaxError::Invalid { message: _, span: _ }) => {}
+            Ok(_) | Err(SyntaxError::Invalid { message: _, span: _ }) => reader.allowance.draw(again.at)?,
         }
         if !sighted.iter().all(|part| holds(parts, part)) {
             parts.push(Part::Opaque(sighted));
         }
     }
     Ok(())
+}
+
+/// shuck's offsets slip after an escape, and it panics if one lands inside a character. None of these is syntax.
+fn as_ascii(text: &str) -> String {
+    text.bytes().map(|byte| if byte.is_ascii() { byte.into() } else { 'x' }).collect()
 }
 
 fn has_inert_opener(parts: &[Part]) -> bool {
@@ -106,8 +126,7 @@ fn operands(operation: &Operation) -> [&[Part]; 2] {
 
 /// Where shuck sees substitutions start, in the arguments and here-documents of one simple command.
 pub(in crate::syntax) fn sightings(command: &str, dialect: Dialect) -> Vec<usize> {
-    // shuck's offsets slip after an escape, and it panics if one lands inside a character. None of these is syntax.
-    let command: String = command.bytes().map(|byte| if byte.is_ascii() { byte.into() } else { 'x' }).collect();
+    let command = as_ascii(command);
     with_stack(2 << 20, || {
         let mut seen = Sightings(Vec::new());
         for statement in super::run_parser(&command, dialect).file.body.iter() {

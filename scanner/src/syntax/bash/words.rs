@@ -3,15 +3,20 @@
 use super::outline::{ARITHMETIC_MASK, MASK, Outliner};
 use super::reader::{Context, Read};
 use super::reserved::Open;
+use crate::syntax::Dialect;
 use crate::syntax::tree::{Substitution, name_length, push_text};
-use crate::syntax::{Dialect, SyntaxError};
+
+/// The parser takes these commands to have run, and then expands aliases or changes its grammar. It gets them in
+/// capitals, since only evaluation knows whether and when they run.
+const CHANGE_THE_PARSER: [&str; 5] = ["emulate", "set", "setopt", "shopt", "unsetopt"];
+const LONGEST_PATTERN: usize = 256;
 
 impl Outliner<'_, '_> {
     pub fn word(&mut self) -> Read<()> {
         let start = self.reader.at;
         self.reader.count_words(1)?;
         (self.has_word, self.continues) = (true, matches!(self.previous_word, "function" | "repeat"));
-        let regex = self.previous_word == "=~" && self.in_test();
+        let regex = self.at_regex();
         let assignment = self.assignment_head()?;
         if assignment && self.reader.peek(0) == Some(b'(') {
             self.copy(1);
@@ -27,17 +32,48 @@ impl Outliner<'_, '_> {
             self.outline.skeleton.push_str(" (");
             return self.push_open(Open::Parenthesis);
         }
-        self.word_text(start, regex)?;
+        if self.at_touching_brace() {
+            self.copy(1);
+            self.reader.respell(self.reader.at..self.reader.at, " ");
+        } else {
+            self.word_text(start, regex, assignment && self.at_command)?;
+        }
         let word = &self.reader.text[start..self.reader.at];
+        if CHANGE_THE_PARSER.contains(&word) {
+            self.outline.skeleton[start - self.outline.start..].make_ascii_uppercase();
+        }
         let descriptor = matches!(self.reader.peek(0), Some(b'<' | b'>')) && is_descriptor(word);
         if descriptor || matches!(word, "{" | "}" | "[[" | "]]") {
             self.outline.skeleton.replace_range(start - self.outline.start.., word);
+        }
+        // The parser wants a blank where the shell does not.
+        let wants_blank = matches!(word, "{" | "[[") || self.in_test();
+        if wants_blank && !regex && !descriptor && matches!(self.reader.peek(0), Some(b'(' | b'<' | b'>')) {
+            self.reader.respell(self.reader.at..self.reader.at, " ");
         }
         if !(descriptor || assignment) {
             self.track_reserved_word(word)?;
         }
         self.earlier_word = std::mem::replace(&mut self.previous_word, word);
         Ok(())
+    }
+
+    pub fn at_regex(&self) -> bool {
+        self.previous_word == "=~" && self.in_test()
+    }
+
+    /// In zsh a command's first `{` opens a group whatever follows it, as in `{ls -l}`. That of a pattern does not.
+    fn at_touching_brace(&self) -> bool {
+        let Some(after) = self.reader.rest().strip_prefix('{') else { return false };
+        let opens_case = self.earlier_word == "case" && self.open.last() == Some(&Open::Case);
+        let is_pattern = || {
+            let innermost = self.open.iter().rfind(|open| **open != Open::Parenthesis);
+            matches!(innermost, Some(Open::Case | Open::BracedCase))
+                && after.bytes().take(LONGEST_PATTERN).find(|byte| b"();\n".contains(byte)) == Some(b')')
+        };
+        self.reader.dialect == Dialect::Zsh
+            && !after.starts_with([' ', '\t', '\n'])
+            && (opens_case || ((self.at_command || self.previous_word == "always") && !is_pattern()))
     }
 
     /// Reads `name=`, `name[subscript]+=` or an array element's `[subscript]=`.
@@ -50,15 +86,12 @@ impl Outliner<'_, '_> {
             self.reader.at += name + 1;
             let subscript = self.reader.assigned_subscript();
             let end = self.reader.at;
-            match subscript {
-                Ok(parts) if self.reader.eat("]") && is_assignment(self.reader.rest()) => {
-                    self.outline.skeleton.push_str(&self.reader.text[start..=start + name]);
-                    self.push_masked(end, parts, ARITHMETIC_MASK)?;
-                    self.outline.skeleton.push(']');
-                }
-                Err(limit @ SyntaxError::Limit(_)) => return Err(limit),
-                Ok(_) | Err(SyntaxError::Invalid { .. }) => return self.reader.back_to(start).map(|()| false),
-            }
+            let assigned =
+                subscript.map(|parts| (self.reader.eat("]") && is_assignment(self.reader.rest())).then_some(parts));
+            let Some(parts) = self.reader.keep_or_back_to(start, assigned)? else { return Ok(false) };
+            self.outline.skeleton.push_str(&self.reader.text[start..=start + name]);
+            self.push_masked(end, parts, ARITHMETIC_MASK)?;
+            self.outline.skeleton.push(']');
         } else if name > 0 && is_assignment(&self.reader.rest()[name..]) {
             self.copy(name);
         } else {
@@ -68,9 +101,9 @@ impl Outliner<'_, '_> {
         Ok(true)
     }
 
-    fn word_text(&mut self, start: usize, regex: bool) -> Read<()> {
+    fn word_text(&mut self, start: usize, regex: bool, assignment: bool) -> Read<()> {
         let zsh = self.reader.dialect == Dialect::Zsh;
-        let mut groups = 0usize;
+        let (mut groups, mut braces) = (0usize, 0usize);
         while let Some(byte) = self.reader.peek(0) {
             let plain = self.reader.rest().bytes().position(|byte| !is_plain(byte)).unwrap_or(self.reader.rest().len());
             let mut parts = Vec::new();
@@ -92,16 +125,25 @@ impl Outliner<'_, '_> {
                     || (zsh && (!before.is_empty() || self.reader.peek(1) == Some(b'#'))))
                     && !self.reader.rest().starts_with("()")
                     && !(zsh && matches!(before, "for" | "if" | "while" | "{"));
+                // To zsh, a word's last `}` is a word of its own unless it pairs with a `{`.
+                let ends_word = self.reader.peek(1).is_none_or(|next| b" \t\n;&|)<>".contains(&next));
+                let closer = zsh && byte == b'}' && braces == 0 && groups == 0 && ends_word;
                 match byte {
                     b'(' if groups > 0 || regex || glob_group => groups += 1,
                     b')' if groups > 0 => groups -= 1,
                     b'|' if regex => {}
+                    b'{' => braces += 1,
+                    b'}' if closer && !assignment && !before.is_empty() && self.in_braces(before) => {
+                        self.reader.respell(self.reader.at..self.reader.at, " ");
+                        break;
+                    }
+                    b'}' => braces = braces.saturating_sub(1),
                     b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')' if groups == 0 => break,
                     _ => {}
                 }
                 // The parser's own ideas about braces, brackets and globs are not needed.
                 let character = self.reader.take_char();
-                if groups == 0 && (b"=!~".contains(&byte) || (zsh && self.is_zsh_brace(byte, before))) {
+                if groups == 0 && (b"=!~".contains(&byte) || (closer && !assignment)) {
                     self.outline.skeleton.push_str(character);
                 } else if byte == b'\\' {
                     push_text(&mut parts, character, true);
@@ -114,13 +156,11 @@ impl Outliner<'_, '_> {
         if groups > 0 { self.reader.close(")", start) } else { Ok(()) }
     }
 
-    /// zsh lets a group's braces touch the words inside it, as in `{ls}`. The reader has just passed `byte`.
-    fn is_zsh_brace(&self, byte: u8, before: &str) -> bool {
-        let ends_word = self.reader.peek(0).is_none_or(|next| b" \t\n;&|)<>".contains(&next));
-        let unmatched = || {
-            before.matches('{').count() <= before.matches('}').count() || (self.at_command && before.starts_with('{'))
-        };
-        (byte == b'{' && self.at_command && before.is_empty()) || (byte == b'}' && ends_word && unmatched())
+    /// Whether the innermost construct after `word` is one that a `}` ends.
+    fn in_braces(&self, word: &str) -> bool {
+        let mut open = self.open.iter().rev().filter(|open| **open != Open::Keyword).peekable();
+        open.next_if(|open| matches!((open, word), (Open::Test, "]]") | (Open::Case, "esac") | (Open::Foreach, "end")));
+        matches!(open.next(), Some(Open::Brace | Open::Condition | Open::BracedCase))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use crate::syntax::bash::reader::{Context, Read, Reader, escapes_in};
+use crate::syntax::Dialect;
+use crate::syntax::bash::reader::{Context, Read, Reader, Stage, escapes_in};
 use crate::syntax::bash::words::is_plain;
 use crate::syntax::escapes::{self, Escapes};
 use crate::syntax::tree::{Part, push_text};
-use crate::syntax::{Dialect, SyntaxError};
 
 /// The quotes that hide the end of the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +90,10 @@ impl Reader<'_> {
                     lost.push(from);
                     self.at += 1;
                 }
+                (b'$', Some(b'(')) if quotes == Quotes::None && self.stage == Stage::Expanding => {
+                    self.late_substitution(context, &mut text.parts)?;
+                    continue;
+                }
                 _ if self.atom(context, &mut text.parts)? => continue,
                 // In zsh's `((`, a backslash hides only a closing parenthesis.
                 (b'\\', Some(b'(')) if quotes == Quotes::None && stops == b")" => self.at += 1,
@@ -148,11 +152,13 @@ impl Reader<'_> {
                 text.hides = true;
             }
             // A process substitution hides a brace, though it is never run.
-            [b'<' | b'>', b'(', ..] if stops.contains(&b'}') => match self.atom(Context::Unquoted, &mut Vec::new()) {
-                Ok(_) => text.hides = true,
-                Err(limit @ SyntaxError::Limit(_)) => return Err(limit),
-                Err(SyntaxError::Invalid { .. }) => return self.back_to(from).map(|()| false),
-            },
+            [b'<' | b'>', b'(', ..] if stops.contains(&b'}') => {
+                let substitution = self.atom(Context::Unquoted, &mut Vec::new()).map(Some);
+                if self.keep_or_back_to(from, substitution)?.is_none() {
+                    return Ok(false);
+                }
+                text.hides = true;
+            }
             _ => return Ok(false),
         }
         Ok(true)

@@ -2,8 +2,8 @@
 //! protect nothing, because it is then expanded as if it stood in double quotes.
 
 mod delimit;
+mod unclosed;
 
-use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -33,11 +33,8 @@ impl Reader<'_> {
         self.at += 1;
         let (quotes, stops) =
             if context == Context::Unquoted { (Quotes::All, ENDS_ZSH_SUBSCRIPT) } else { (Quotes::None, &b"]\"}"[..]) };
-        match self.delimit(Context::Arithmetic, quotes, stops) {
-            Ok(text) if self.eat("]") => self.expanded(text, Context::Arithmetic).map(Some),
-            Err(limit @ SyntaxError::Limit(_)) => Err(limit),
-            Ok(_) | Err(SyntaxError::Invalid { .. }) => self.back_to(start).map(|()| None),
-        }
+        let closed = self.delimit(Context::Arithmetic, quotes, stops).map(|text| self.eat("]").then_some(text));
+        self.keep_or_back_to(start, closed)?.map(|text| self.expanded(text, Context::Arithmetic)).transpose()
     }
 
     /// Reads an operator's word, up to the closing brace.
@@ -83,13 +80,11 @@ impl Reader<'_> {
         if !self.eat(opener) {
             return Ok(None);
         }
-        match self.nested(|reader| reader.delimit_arithmetic(b")")) {
-            Ok(text) if (text.brackets.squares_pair_up() || self.dialect != Dialect::Zsh) && self.eat("))") => {
-                self.nested(|reader| reader.expanded(text, Context::Arithmetic)).map(Some)
-            }
-            Err(limit @ SyntaxError::Limit(_)) => Err(limit),
-            Ok(_) | Err(SyntaxError::Invalid { .. }) => self.back_to(start).map(|()| None),
-        }
+        let closed = self.nested(|reader| reader.delimit_arithmetic(b")")).map(|text| {
+            ((text.brackets.squares_pair_up() || self.dialect != Dialect::Zsh) && self.eat("))")).then_some(text)
+        });
+        let Some(text) = self.keep_or_back_to(start, closed)? else { return Ok(None) };
+        self.nested(|reader| reader.expanded(text, Context::Arithmetic)).map(Some)
     }
 
     /// Reads `$[…]`.
@@ -113,17 +108,10 @@ impl Reader<'_> {
     /// Reads a stretch as it is expanded.
     pub fn read_again(&mut self, range: Range<usize>, rewritten: &[Rewrite], context: Context) -> Read<Vec<Part>> {
         let revealed = self.spliced(range.clone(), rewritten);
-        self.read_twice(revealed.len())?;
-        let origin = self.origin.nested(range, rewritten.is_empty());
-        // One allowance serves every level, or each would double the work.
-        let allowance = Cell::new(self.backtracking);
-        let read = Reader::new(&revealed, self.dialect, origin, self.depth).until_settled(|reader| {
-            (reader.backtracking, reader.stage) = (allowance.get(), Stage::Expanding);
-            let read = reader.delimit(context, Quotes::None, b"");
-            allowance.set(reader.backtracking);
-            read
+        let read = self.inner(&revealed, self.origin.nested(range, rewritten.is_empty()))?.until_settled(|reader| {
+            reader.stage = Stage::Expanding;
+            reader.delimit(context, Quotes::None, b"")
         })?;
-        self.backtracking = allowance.get();
         read.map(|text| text.parts).or_else(|error| Ok(vec![fails_when_expanded(error)?]))
     }
 }

@@ -1,0 +1,114 @@
+//! Whether the shell may reject an arithmetic expression, and what that leaves undone.
+
+use std::mem::replace;
+
+use super::Shell;
+use super::arithmetic::{MOST_INDIRECTIONS, factor, is_replaced};
+use super::state::{Precision, State, join_into};
+use crate::syntax::tree::is_name;
+use crate::text::{NUMBER, Text};
+
+/// Longest first.
+const BINARY: &str = "<<= >>= ** << >> <= >= == != && || += -= *= /= %= &= |= ^= + - * / % < > & | ^ = , ? :";
+const COMPARISONS: [&str; 4] = ["<=", ">=", "==", "!="];
+
+impl Shell<'_> {
+    /// Evaluates an expression whose error is only a status.
+    pub(super) fn arithmetic(&mut self, expression: &Text) -> Option<i64> {
+        self.attempt_arithmetic(expression).0
+    }
+
+    /// Evaluates an expression whose error is one of expansion.
+    pub(super) fn arithmetic_in_word(&mut self, expression: &Text) -> Option<i64> {
+        let (value, rejected) = self.attempt_arithmetic(expression);
+        join_into(&mut self.jumps.abandoned, rejected);
+        value
+    }
+
+    /// `let` stops at the first expression with an error.
+    pub(super) fn arithmetic_in_turn(&mut self, expressions: &[Text]) {
+        let mut stopped = None;
+        for expression in expressions {
+            join_into(&mut stopped, self.attempt_arithmetic(expression).1);
+        }
+        stopped.inspect(|stopped| self.state.join(stopped, Precision::Values));
+    }
+
+    /// The value, and the state that an error would leave. An error may come before any of the assignments.
+    fn attempt_arithmetic(&mut self, expression: &Text) -> (Option<i64>, Option<State>) {
+        let was_sound = self.check_arithmetic(expression, 0).is_some();
+        let (before, stores) = (self.state.clone(), self.stores);
+        let value = self.compute(expression, 0);
+        let has_assigned = self.stores != stores;
+        // The expression may itself have changed a divisor.
+        if value.is_some() || was_sound && (!has_assigned || self.check_arithmetic(expression, 0).is_some()) {
+            return (value, None);
+        }
+        if has_assigned {
+            self.state.join(&before, Precision::Values);
+        }
+        (value, Some(self.state.clone()))
+    }
+
+    /// Succeeds only for an expression that surely has a value.
+    fn check_arithmetic(&mut self, expression: &str, indirections: usize) -> Option<()> {
+        (indirections <= MOST_INDIRECTIONS && self.spend(expression.len() / 64)).then_some(())?;
+        let (mut rest, mut closers) = (expression.trim(), Vec::new());
+        // Only a variable that starts an expression can be assigned to.
+        let (mut wants_operand, mut is_variable, mut is_first) = (!rest.is_empty(), false, true);
+        while let Some(first) = rest.chars().next() {
+            let word = leading_word(rest);
+            let mut token = &rest[..word.len().max(first.len_utf8())];
+            match (wants_operand, first) {
+                (true, '+' | '-' | '!' | '~') => is_first = false,
+                (true, '(') => closers.push((')', replace(&mut is_first, true))),
+                (true, _) if is_name(word) && is_replaced(&rest[word.len()..]) => wants_operand = false,
+                (true, _) => {
+                    self.check_operand(word, indirections)?;
+                    wants_operand = false;
+                }
+                (false, '[') if is_variable => {
+                    closers.push((']', replace(&mut is_first, true)));
+                    wants_operand = true;
+                }
+                (false, ')' | ']') => is_first = closers.pop_if(|(closer, _)| *closer == first)?.1,
+                (false, _) if is_variable && (rest.starts_with("++") || rest.starts_with("--")) => token = &rest[..2],
+                (false, _) => {
+                    token = BINARY.split(' ').find(|operator| rest.starts_with(operator))?;
+                    let assigns = token.ends_with('=') && !COMPARISONS.contains(&token);
+                    (!assigns || is_variable && is_first).then_some(())?;
+                    is_first = assigns || matches!(token, "," | "?");
+                    let right = leading_word(rest[token.len()..].trim_start());
+                    match token {
+                        "/" | "%" | "/=" | "%=" | "**" => {
+                            self.may_be_skipped(|shell| shell.compute(&Text::new(right), 0)).filter(|n| *n > 0)?;
+                        }
+                        "?" => closers.push((':', false)),
+                        ":" => _ = closers.pop_if(|(closer, _)| *closer == ':')?,
+                        _ => {}
+                    }
+                    wants_operand = true;
+                }
+            }
+            is_variable = is_name(token) || token == "]";
+            rest = rest[token.len()..].trim_start();
+        }
+        (!wants_operand && closers.is_empty()).then_some(())
+    }
+
+    fn check_operand(&mut self, word: &str, indirections: usize) -> Option<()> {
+        if is_name(word) {
+            let texts = self.value(word).texts();
+            self.spend(texts.len() / 2);
+            return texts.iter().try_for_each(|text| self.check_arithmetic(text, indirections + 1));
+        }
+        let number = word.replace(NUMBER, "1");
+        let mut rest = number.as_str();
+        factor(&mut rest).filter(|_| rest.is_empty()).map(drop)
+    }
+}
+
+fn leading_word(text: &str) -> &str {
+    let belongs = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '#' | NUMBER);
+    &text[..text.find(|c| !belongs(c)).unwrap_or(text.len())]
+}

@@ -1,0 +1,108 @@
+//! The value of a variable that the command has not assigned: the shell's own, or the environment's.
+
+use super::Shell;
+use super::variables::{POSITIONAL, Value};
+use crate::syntax::Dialect;
+use crate::text::{ANY, FRESH, NUMBER, Text, is_among};
+use Has::{No, Perhaps, Yes};
+
+#[derive(Clone, Copy)]
+enum Has {
+    Yes,
+    /// It depends on the shell's version, a module or what ran before.
+    Perhaps,
+    No,
+}
+
+/// Names, the hole that stands for each, and whether bash, zsh, ksh and a POSIX shell have them.
+type Row = (&'static str, char, [Has; 4]);
+
+/// The shell keeps these up itself.
+#[rustfmt::skip]
+const KEPT: &[Row] = &[
+    ("$ ? OPTIND PPID", NUMBER, [Yes, Yes, Yes, Yes]),
+    ("!", NUMBER, [Perhaps, Yes, Perhaps, Perhaps]),
+    ("HISTCMD LINENO RANDOM SECONDS SHLVL", NUMBER, [Yes, Yes, Yes, Perhaps]),
+    ("EPOCHREALTIME EPOCHSECONDS", NUMBER, [Yes, Perhaps, Perhaps, Perhaps]),
+    ("BASHPID PIPESTATUS", NUMBER, [Yes, No, Perhaps, No]),
+    ("BASH_SUBSHELL BASH_VERSINFO GROUPS OPTERR SRANDOM", NUMBER, [Yes, No, No, No]),
+    ("EUID UID", NUMBER, [Yes, Yes, No, No]),
+    ("ARGC EGID GID TRY_BLOCK_ERROR TRY_BLOCK_INTERRUPT TTYIDLE ZSH_SUBSHELL pipestatus status", NUMBER, [No, Yes, No, No]),
+    ("-", FRESH, [Yes, Yes, Yes, Perhaps]),
+    ("HOSTNAME", FRESH, [Yes, No, No, Perhaps]),
+    ("MACHTYPE OSTYPE", FRESH, [Yes, Yes, No, No]),
+    ("BASHOPTS BASH_VERSION HOSTTYPE SHELLOPTS", FRESH, [Yes, No, No, No]),
+    ("CPUTYPE USERNAME VENDOR ZSH_EVAL_CONTEXT ZSH_NAME ZSH_PATCHLEVEL ZSH_VERSION", FRESH, [No, Yes, No, No]),
+    ("KSH_VERSION", FRESH, [No, No, Yes, No]),
+    ("BASH_ALIASES BASH_ARGC BASH_ARGV BASH_CMDS BASH_COMMAND BASH_EXECUTION_STRING BASH_LINENO", ANY, [Yes, No, No, No]),
+    ("FUNCNAME", ANY, [Yes, No, No, Yes]),
+    ("ZSH_ARGZERO ZSH_EXECUTION_STRING ZSH_SCRIPT funcstack zsh_eval_context", ANY, [No, Yes, No, No]),
+    ("aliases builtins commands modules options parameters patchars reswords signals widgets", ANY, [No, Yes, No, No]),
+];
+
+/// The shell gives these a value where the environment has none.
+#[rustfmt::skip]
+const DEFAULTS: &[Row] = &[
+    ("PS4", FRESH, [Yes, Yes, Yes, Yes]),
+    ("PS1 PS2 PS3", FRESH, [No, Perhaps, Perhaps, Perhaps]),
+    ("TERM", FRESH, [Yes, No, No, No]),
+    ("BASH_LOADABLES_PATH COMP_WORDBREAKS", FRESH, [Perhaps, No, No, No]),
+    ("COLUMNS FUNCNEST HISTSIZE KEYTIMEOUT LINES LISTMAX MAILCHECK SAVEHIST", NUMBER, [No, Yes, Perhaps, No]),
+    ("JOBMAX TMOUT", NUMBER, [No, No, Perhaps, No]),
+    ("HISTCHARS HOST LOGNAME PROMPT3 PROMPT4 SPROMPT TIMEFMT WORDCHARS histchars", FRESH, [No, Yes, No, No]),
+    ("FPATH MODULE_PATH NULLCMD OLDPWD READNULLCMD TMPPREFIX fpath module_path path", ANY, [No, Yes, No, No]),
+    ("ENV FCEDIT", ANY, [No, No, Yes, No]),
+];
+
+impl Shell<'_> {
+    pub(super) fn inherited(&mut self, name: &str) -> Value {
+        let dialect = self.scope.dialect;
+        let text = match (name, dialect) {
+            (POSITIONAL, _) => return Value::unset(),
+            ("PWD", _) => self.directory(),
+            ("DIRSTACK", Dialect::Bash) => {
+                let current = self.directory();
+                return super::builtins::directory_stack(self, Some(current));
+            }
+            ("dirstack", Dialect::Zsh) => return super::builtins::directory_stack(self, None),
+            ("_", _) => (*self.state.last_argument).clone(),
+            ("IFS", _) => Text::new(" \t\n"),
+            ("0", _) | ("BASH", Dialect::Bash) => Text::new("bash"),
+            _ => return self.supplied(KEPT, name).unwrap_or_else(|| self.value_in_environment(name)),
+        };
+        Value::scalar(text)
+    }
+
+    fn value_in_environment(&mut self, name: &str) -> Value {
+        match self.around.environment.get(name).filter(|_| !self.state.options.environment_cleared) {
+            Some(value) => Value::scalar(Text::new(value)),
+            None if name == "SHELL" && self.has([Yes, Perhaps, Yes, Perhaps]) => Value::scalar(Text::new("/bin/bash")),
+            None if self.state.options.unread_code => Value::open(Text::new(ANY)),
+            None => self.supplied(DEFAULTS, name).unwrap_or_else(Value::unset),
+        }
+    }
+
+    fn supplied(&mut self, table: &[Row], name: &str) -> Option<Value> {
+        let (_, hole, shells) = table.iter().find(|(names, ..)| is_among(name, names))?;
+        self.has(*shells).then(|| Value::open(Text::new(*hole)))
+    }
+
+    fn has(&mut self, [bash, zsh, ksh, posix]: [Has; 4]) -> bool {
+        let has = match self.scope.dialect {
+            Dialect::Bash => bash,
+            Dialect::Zsh => zsh,
+            Dialect::Ksh => ksh,
+            Dialect::Posix => posix,
+        };
+        match has {
+            Yes => true,
+            Perhaps => self.choose(2) != Some(1),
+            No => false,
+        }
+    }
+
+    /// `$!` is set from here on.
+    pub(super) fn note_job(&mut self) {
+        self.update("!", |variable| variable.possible = vec![Value::open(Text::new(NUMBER))]);
+    }
+}
