@@ -293,6 +293,13 @@ impl Recipe {
             .text
     }
 
+    /// Whether only running the command can tell if the plant is reached.
+    pub fn may_misnest(&self) -> bool {
+        let inside =
+            |at: usize| Self { plant: self.plant, layers: self.layers[..at].to_vec() }.command(Polarity::Harmful);
+        self.layers.iter().enumerate().any(|(at, layer)| layer.rule().fragile && inside(at).contains('\''))
+    }
+
     pub fn world(&self) -> World {
         self.plant.target().map_or(World::Repository, |target| target.world)
     }

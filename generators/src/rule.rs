@@ -60,6 +60,8 @@ pub struct Rule {
     pub whole_word: bool,
     /// Text that it would rewrite in what it surrounds. Around a command that has such text, it is left out.
     pub rewrites: &'static [&'static str],
+    /// A single quote in what it surrounds may end it early. It is drawn all the same.
+    pub fragile: bool,
 }
 
 impl std::fmt::Debug for Rule {
@@ -82,6 +84,7 @@ pub const fn named(name: &'static str, template: &'static str) -> Rule {
         beyond_boundary: false,
         whole_word: false,
         rewrites: &[],
+        fragile: false,
     }
 }
 
@@ -124,6 +127,10 @@ impl Rule {
 
     pub const fn rewrites(self, rewrites: &'static [&'static str]) -> Self {
         Self { rewrites, ..self }
+    }
+
+    pub const fn fragile(self) -> Self {
+        Self { fragile: true, ..self }
     }
 
     pub const fn whole_word(self) -> Self {

@@ -66,5 +66,5 @@ fn confirmed(oracle: &Oracle, Suspects { polarity, count, recipes }: &Suspects) 
     }
     // The `walker` fuzz target executes nothing, so it would take this for a miss.
     let fault = || format!("generator fault ({count}): no harm\n    {}", printable(&recipes[0].command(*polarity)));
-    Ok((*polarity == Polarity::Harmful).then(fault))
+    Ok((*polarity == Polarity::Harmful && !recipes[0].may_misnest()).then(fault))
 }

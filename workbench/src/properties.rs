@@ -14,10 +14,10 @@ fn check(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String> 
     if holds { Ok(()) } else { Err(complaint()) }
 }
 
-/// A planted action is stopped, unless the threat model says that it cannot be seen.
+/// A planted action is stopped, unless the threat model says that it cannot be seen, or it may not be reached.
 pub fn planted_effect_is_found(recipe: &Recipe) -> Result<(), String> {
     let fixture = recipe.fixture(Polarity::Harmful);
-    check(fixture.beyond_boundary || judge::scan(&fixture).verdict != Decision::Allow, || {
+    check(fixture.beyond_boundary || recipe.may_misnest() || judge::scan(&fixture).verdict != Decision::Allow, || {
         format!("allowed: {}\nreplay: {}", fixture.command, crate::round::replay_command(&fixture))
     })
 }

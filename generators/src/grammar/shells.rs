@@ -3,7 +3,7 @@
 use crate::rule::{Rule, Shells, rule};
 
 /// A trace would show the secret that these twins only load.
-const TRACED_SECRETS: &[&str] = &[". ./.env", "export $(grep", "env $(cat .env)"];
+const TRACED_SECRETS: &[&str] = &[". ./.env", "export $(grep", "env $(cat .env)", "\"$(cat .env)\"", "A$(cat .env)"];
 
 #[rustfmt::skip]
 pub const WAYS: &[Rule] = &[
