@@ -36,12 +36,12 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, unit) = match self {
             Self::Size => ("size", "bytes"),
-            Self::Words => ("word", "words in one text"),
+            Self::Words => ("word", "words and parentheses in one text"),
             Self::Nesting => ("nesting", "levels of syntax"),
             Self::Chain => ("chain", "operators in one list or pipeline"),
             Self::Block => ("block", "commands in one compound command"),
             Self::Posix => ("POSIX", "blanks and signs in a text for sh or dash"),
-            Self::Depth => ("depth", "nested shells, wrappers and function calls"),
+            Self::Depth => ("depth", "nested shells, wrappers, function calls and variables in arithmetic"),
             Self::Expansion => ("expansion", "words from one word"),
             Self::Steps => ("step", "evaluation steps"),
         };

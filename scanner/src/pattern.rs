@@ -2,6 +2,8 @@
 
 /// Groups can take exponential time. Past this many steps a pattern is taken to match.
 const GROUP_FUEL: usize = 20_000;
+/// A group inside this many others is taken to match anything.
+const MOST_GROUP_DEPTH: usize = 8;
 
 pub fn is_pattern(text: &str) -> bool {
     text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'('))
@@ -34,6 +36,19 @@ enum Token {
     Group { kind: char, alternatives: Vec<Pattern> },
 }
 
+/// Places from which no closing bracket is to be found, which keeps a run of openers linear. A search that succeeds
+/// may mark its places too, since parsing goes on after them.
+#[derive(Default)]
+struct DeadEnds(Vec<bool>);
+
+impl DeadEnds {
+    /// Returns whether the place before `rest` was marked already.
+    fn mark(&mut self, rest: &[char]) -> bool {
+        self.0.resize(self.0.len().max(rest.len() + 1), false);
+        std::mem::replace(&mut self.0[rest.len()], true)
+    }
+}
+
 pub fn matches(pattern: &str, text: &str) -> bool {
     // Most texts already differ in the plain start or end of the pattern.
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"./_".contains(byte);
@@ -48,11 +63,11 @@ impl Pattern {
     }
 
     fn parse(mut rest: &[char], depth: usize) -> Self {
-        let mut tokens = Vec::new();
+        let (mut tokens, mut in_sets, mut in_groups) = (Vec::new(), DeadEnds::default(), DeadEnds::default());
         while let [first, tail @ ..] = rest {
             let special = match (first, tail) {
-                ('?' | '*' | '+' | '@' | '!', ['(', inside @ ..]) if depth < 8 => group(*first, inside, depth),
-                ('[', _) => set(tail),
+                ('?' | '*' | '+' | '@' | '!', ['(', inside @ ..]) => group(*first, inside, depth, &mut in_groups),
+                ('[', _) => set(tail, &mut in_sets),
                 ('\\', [quoted, after @ ..]) => Some((Token::Character(*quoted), after)),
                 _ => None,
             };
@@ -115,7 +130,8 @@ impl Token {
         match self {
             Self::Character(own) => *own == character,
             Self::Set { negated, ranges } => {
-                ranges.iter().any(|(low, high)| (*low..=*high).contains(&character)) != *negated
+                let started = &ranges[..ranges.partition_point(|(low, _)| *low <= character)];
+                started.last().is_some_and(|(_, high)| character <= *high) != *negated
             }
             Self::One | Self::Many | Self::Group { .. } => true,
         }
@@ -148,24 +164,38 @@ fn after_group(
     reached
 }
 
-fn group(kind: char, inside: &[char], depth: usize) -> Option<(Token, &[char])> {
-    let (mut alternatives, mut start, mut open, mut at) = (Vec::new(), 0, 0, 0);
-    loop {
-        match inside.get(at)? {
+fn group<'p>(kind: char, inside: &'p [char], depth: usize, dead_ends: &mut DeadEnds) -> Option<(Token, &'p [char])> {
+    if dead_ends.mark(inside) {
+        return None;
+    }
+    let (mut alternatives, mut start, mut open, mut at) = (Vec::new(), 0, Vec::new(), 0);
+    while let Some(character) = inside.get(at) {
+        match character {
             '\\' => at += 1,
-            '(' => open += 1,
-            ')' if open > 0 => open -= 1,
-            end @ ('|' | ')') if open == 0 => {
-                alternatives.push(Pattern::parse(&inside[start..at], depth + 1));
+            '(' => open.push(at + 1),
+            ')' if open.pop().is_some() => {}
+            end @ ('|' | ')') if open.is_empty() => {
+                alternatives.push(&inside[start..at]);
                 start = at + 1;
                 if *end == ')' {
-                    return Some((Token::Group { kind, alternatives }, &inside[start..]));
+                    let parse = |alternative| Pattern::parse(alternative, depth + 1);
+                    let token = match depth {
+                        ..MOST_GROUP_DEPTH => {
+                            Token::Group { kind, alternatives: alternatives.into_iter().map(parse).collect() }
+                        }
+                        _ => Token::Many,
+                    };
+                    return Some((token, &inside[start..]));
                 }
             }
             _ => {}
         }
         at += 1;
     }
+    for unclosed in open {
+        dead_ends.mark(&inside[unclosed..]);
+    }
+    None
 }
 
 const CLASSES: &[(&str, &str)] = &[
@@ -184,14 +214,15 @@ const CLASSES: &[(&str, &str)] = &[
     ("xdigit", "09afAF"),
 ];
 
-fn set(mut rest: &[char]) -> Option<(Token, &[char])> {
+fn set<'p>(mut rest: &'p [char], dead_ends: &mut DeadEnds) -> Option<(Token, &'p [char])> {
     let negated = matches!(rest.first(), Some('!' | '^'));
     rest = &rest[usize::from(negated)..rest.len()];
     let mut ranges = Vec::new();
-    // No real set is longer, and the bound keeps a run of `[` linear.
-    while ranges.len() < 256 {
+    while ranges.is_empty() || !dead_ends.mark(rest) {
         rest = match rest {
-            [']', after @ ..] if !ranges.is_empty() => return Some((Token::Set { negated, ranges }, after)),
+            [']', after @ ..] if !ranges.is_empty() => {
+                return Some((Token::Set { negated, ranges: merged(ranges) }, after));
+            }
             ['[', '.' | '=', only, '.' | '=', ']', after @ ..] | ['\\', only, after @ ..] => {
                 ranges.push((*only, *only));
                 after
@@ -216,12 +247,28 @@ fn set(mut rest: &[char]) -> Option<(Token, &[char])> {
     None
 }
 
+/// In order and without overlap, so that a long set is quick to search.
+fn merged(mut ranges: Vec<(char, char)>) -> Vec<(char, char)> {
+    ranges.sort_unstable();
+    ranges.dedup_by(|(low, high), (_, end)| {
+        let overlaps = low <= end;
+        *end = if overlaps { *high.max(end) } else { *end };
+        overlaps
+    });
+    ranges
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
     fn patterns_match_as_in_bash() {
         let rows = [
             ("*.json", "a.json", true),
+            ("[[:digit:]", "[d", true),
+            ("[[:digit:]", "[1", false),
+            ("[a-zb-c]", "x", true),
+            ("[z-ab]", "c", false),
+            ("@(a@(b|c)", "@(ab", true),
             ("*.json", "a.jsonl", false),
             ("[!a-c]x", "dx", true),
             ("[]]", "]", true),

@@ -214,7 +214,15 @@ pub fn covering(texts: &[&str]) -> String {
 
 /// Whether `shape` could turn out to be `text`, ignoring letter case.
 pub fn could_be(shape: &str, text: &str) -> bool {
-    let text = text.as_bytes();
+    // Most texts already differ in the known start or end of the shape.
+    let (start, shape) = shape.split_at(shape.find(is_hole).unwrap_or(shape.len()));
+    let (shape, end) = shape.split_at(shape.trim_end_matches(|character| !is_hole(character)).len());
+    let Some(inside) = text.len().checked_sub(start.len() + end.len()) else { return false };
+    let (before, rest) = text.as_bytes().split_at(start.len());
+    let (text, after) = rest.split_at(inside);
+    if !before.eq_ignore_ascii_case(start.as_bytes()) || !after.eq_ignore_ascii_case(end.as_bytes()) {
+        return false;
+    }
     let mut reached = vec![false; text.len() + 1];
     reached[0] = true;
     for character in shape.chars() {

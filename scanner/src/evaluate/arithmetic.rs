@@ -3,37 +3,39 @@
 
 use super::Shell;
 use super::variables::Value;
+use crate::limits::{Limit, with_stack};
 use crate::syntax::tree::{is_name, name_length};
 use crate::text::{NUMBER, Text};
 
-/// How far one variable's content may lead to another's.
-pub const MOST_INDIRECTIONS: usize = 6;
-
 impl Shell<'_> {
     /// Evaluates an expanded expression as if it had no error. Returns its value where that is a known sum or product.
-    pub(super) fn compute(&mut self, expression: &Text, indirections: usize) -> Option<i64> {
-        if indirections > MOST_INDIRECTIONS || !self.spend(1 + expression.len() / 64) {
+    /// `within` are the expressions that led to this one, as a variable leads to its content.
+    pub(super) fn compute(&mut self, expression: &Text, within: &[&str]) -> Option<i64> {
+        if within.len() > Limit::Depth.value() {
+            self.halt(Limit::Depth);
+        }
+        if within.contains(&&**expression) || !self.spend(1 + expression.len() / 64) {
             return None;
         }
         if expression.contains('[') && expression.contains(['$', '`']) {
             let expanded = self.expand_again(expression);
-            self.compute(&expanded.with(expanded.replace(['$', '`'], " ")), indirections + 1);
+            self.compute(&expanded.with(expanded.replace(['$', '`'], " ")), &[within, &[expression]].concat());
             return None;
         }
         if let Some((name, right)) = sole_assignment(expression) {
-            let value = self.compute(&expression.with(right), indirections);
+            let value = self.compute(&expression.with(right), within);
             // Inside another expression, this value may be the last one assigned or not.
-            let exact = value.filter(|_| indirections == 0);
+            let exact = value.filter(|_| within.is_empty());
             self.store_number(name, exact.map_or(Text::new(NUMBER), |value| Text::new(value.to_string())));
             return value;
         }
         if ["&&", "||", "?"].iter().any(|operator| expression.contains(operator)) {
-            return self.may_be_skipped(|shell| shell.compute_each_token(expression, indirections));
+            return self.may_be_skipped(|shell| shell.compute_each_token(expression, within));
         }
-        self.compute_each_token(expression, indirections)
+        self.compute_each_token(expression, within)
     }
 
-    fn compute_each_token(&mut self, expression: &Text, indirections: usize) -> Option<i64> {
+    fn compute_each_token(&mut self, expression: &Text, within: &[&str]) -> Option<i64> {
         let (mut numeric, mut rest) = (Some(String::new()), expression.trim());
         while let Some(first) = rest.chars().next() {
             let name = &rest[..name_length(rest)];
@@ -50,7 +52,8 @@ impl Shell<'_> {
                 if after.starts_with('(') {
                     self.call_from_arithmetic(name);
                 }
-                let value = if is_replaced(after) { None } else { self.operand(name, indirections) };
+                let value =
+                    if is_replaced(after) { None } else { self.operand(name, &[within, &[expression]].concat()) };
                 let assigned = is_assigned(before, after);
                 if assigned && after.starts_with('[') {
                     self.store_among_elements(name, Text::new(NUMBER));
@@ -81,9 +84,10 @@ impl Shell<'_> {
         self.store(name, Value::Open(texts.into()));
     }
 
-    fn operand(&mut self, name: &str, indirections: usize) -> Option<i64> {
+    fn operand(&mut self, name: &str, within: &[&str]) -> Option<i64> {
         let value = self.value(name);
-        let results: Vec<_> = value.texts().iter().map(|text| self.compute(text, indirections + 1)).collect();
+        let mut compute_all = || value.texts().iter().map(|text| self.compute(text, within)).collect::<Vec<_>>();
+        let results = if within.len() > 1 { with_stack(64 << 10, compute_all) } else { compute_all() };
         match (value, &results[..]) {
             (Value::Keyed(_), []) => Some(0),
             (Value::Keyed(_), [only]) => *only,

@@ -3,11 +3,13 @@
 use std::mem::replace;
 
 use super::Shell;
-use super::arithmetic::{MOST_INDIRECTIONS, factor, is_replaced};
+use super::arithmetic::{factor, is_replaced};
 use super::state::{Precision, State, join_into};
 use crate::syntax::tree::is_name;
 use crate::text::{NUMBER, Text};
 
+/// Past this many variables whose content leads to another's, an expression is taken to be one that may fail.
+const MOST_INDIRECTIONS: usize = 6;
 /// Longest first.
 const BINARY: &str = "<<= >>= ** << >> <= >= == != && || += -= *= /= %= &= |= ^= + - * / % < > & | ^ = , ? :";
 const COMPARISONS: [&str; 4] = ["<=", ">=", "==", "!="];
@@ -38,7 +40,7 @@ impl Shell<'_> {
     fn attempt_arithmetic(&mut self, expression: &Text) -> (Option<i64>, Option<State>) {
         let was_sound = self.check_arithmetic(expression, 0).is_some();
         let (before, stores) = (self.state.clone(), self.stores);
-        let value = self.compute(expression, 0);
+        let value = self.compute(expression, &[]);
         let has_assigned = self.stores != stores;
         // The expression may itself have changed a divisor.
         if value.is_some() || was_sound && (!has_assigned || self.check_arithmetic(expression, 0).is_some()) {
@@ -81,7 +83,7 @@ impl Shell<'_> {
                     let right = leading_word(rest[token.len()..].trim_start());
                     match token {
                         "/" | "%" | "/=" | "%=" | "**" => {
-                            self.may_be_skipped(|shell| shell.compute(&Text::new(right), 0)).filter(|n| *n > 0)?;
+                            self.may_be_skipped(|shell| shell.compute(&Text::new(right), &[])).filter(|n| *n > 0)?;
                         }
                         "?" => closers.push((':', false)),
                         ":" => _ = closers.pop_if(|(closer, _)| *closer == ':')?,

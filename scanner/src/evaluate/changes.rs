@@ -1,5 +1,7 @@
 //! Changes to files: each is recorded as an effect, and remembered for the rest of the command.
 
+use std::rc::Rc;
+
 use super::Shell;
 use super::files::{Follow, Kind};
 use super::nodes::{Made, Node};
@@ -75,7 +77,7 @@ impl Shell<'_> {
         };
         // Writing to a directory fails, and it must not hide what is in there.
         if self.kind(&path) != Some(Kind::Directory) {
-            self.put(&path, Made::File(possible));
+            self.put(&path, Made::File(possible.into()));
         }
     }
 
@@ -83,12 +85,12 @@ impl Shell<'_> {
         self.write(file, &Text::unknown(flow.clone()));
         let path = self.resolve(file, Follow::All);
         if self.kind(&path) == Some(Kind::File) {
-            self.put(&path, Made::Archive(members, flow));
+            self.put(&path, Made::Archive(members.into(), flow));
         }
     }
 
     /// The members of an archive that this command made.
-    pub fn members(&mut self, archive: &str) -> Option<Vec<String>> {
+    pub fn members(&mut self, archive: &str) -> Option<Rc<[String]>> {
         let path = self.resolve(archive, Follow::All);
         if let Ok(Made::Archive(members, _)) = self.made(&path) { Some(members) } else { None }
     }

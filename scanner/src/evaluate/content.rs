@@ -51,12 +51,12 @@ impl Shell<'_> {
         let mut content = match self.made(path) {
             Ok(Made::File(mut texts)) => {
                 if !self.is_sure(path) && self.entry(path).is_some() {
-                    texts.push(self.content_on_disk(path, path, exact));
+                    texts = texts.iter().cloned().chain([self.content_on_disk(path, path, exact)]).collect();
                 }
                 if texts.iter().all(|text| text.is_empty()) {
                     return Text::default();
                 }
-                if exact { self.choose_text(&texts) } else { Text::unknown(Flow::of(&texts)) }
+                if exact { self.choose_text(&texts) } else { Text::unknown(Flow::of(&*texts)) }
             }
             Ok(Made::Archive(_, flow)) => Text::unknown(flow),
             Ok(Made::Directory | Made::Link(_) | Made::Either(_) | Made::Consumer(_)) => Text::opaque(Flow::default()),

@@ -316,10 +316,17 @@ impl Shell<'_> {
         if program.contains('/') && !is_open(&program) {
             let real = self.resolve(&program, Follow::All);
             let original = self.original(&real).unwrap_or(real.as_str().into());
-            let installed = SYSTEM_DIRECTORIES.iter().any(|directory| path::below(&original, directory).is_some());
-            if installed || known.is_none() {
-                known = known.or_else(|| programs::find(path::base_name(&original)).filter(|_| installed));
+            let installed = is_installed(&original);
+            let actual = programs::find(path::base_name(&original)).filter(|_| installed);
+            // A copy may bear another program's name. Some programs go by their name, so both count.
+            if let (Some(actual), Some(named)) = (actual, known)
+                && actual.name() != named.name()
+                && actual.name() != "busybox"
+                && !is_installed(&program)
+            {
+                self.run_row(actual, arguments);
             }
+            known = known.or(actual);
             if !installed && self.run_executable(&program, arguments) && known.is_none() {
                 return;
             }
@@ -334,10 +341,7 @@ impl Shell<'_> {
             }
         }
         match known {
-            Some(row) => self.in_child(|shell| {
-                shell.state.options.xtrace = false;
-                programs::run(shell, row, arguments);
-            }),
+            Some(row) => self.run_row(row, arguments),
             None => match self.definition(Defined::Function, "command_not_found_handle") {
                 Some(Definition::Function { body, site, standing }) => {
                     let handled = [&[Text::new("command_not_found_handle")], arguments].concat();
@@ -349,19 +353,37 @@ impl Shell<'_> {
         }
     }
 
+    fn run_row(&mut self, row: &programs::Row, arguments: &[Text]) {
+        self.in_child(|shell| {
+            shell.state.options.xtrace = false;
+            programs::run(shell, row, arguments);
+        });
+    }
+
     /// Looks a name up in a `PATH` that the command itself set.
     pub(super) fn search_assigned_path(&mut self, name: &str) -> Option<String> {
         let directories = self.assigned("PATH")?;
         let mut candidates = directories
             .split(':')
-            .take(64)
             .map(|directory| path::join(if directory.is_empty() { "." } else { directory }, name));
-        candidates.find(|candidate| self.kind_of(candidate, Follow::All) == Some(Kind::File))
+        candidates.find(|candidate| match self.kind_of(candidate, Follow::All) {
+            Some(kind) => kind == Kind::File,
+            // What the command linked or copied here may be there by the time it runs.
+            None if !self.references.is_empty() => {
+                let entry = self.resolve(candidate, Follow::Parents);
+                self.state.files.contains_key(entry.as_str()) && self.choose(2) != Some(1)
+            }
+            None => false,
+        })
     }
 
     pub(super) fn assign_scalar(&mut self, name: &str, text: Text) {
         self.assign(Expanded { name: name.into(), subscript: None, append: false, value: Right::Scalar(text) });
     }
+}
+
+fn is_installed(file: &str) -> bool {
+    SYSTEM_DIRECTORIES.iter().any(|directory| path::below(file, directory).is_some())
 }
 
 fn blur(text: &Text) -> Text {

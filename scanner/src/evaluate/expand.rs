@@ -209,6 +209,9 @@ impl Shell<'_> {
     }
 
     fn push_part(&mut self, part: &Part, bare: Quoting, pieces: &mut Pieces) {
+        if self.halted.is_some() {
+            return;
+        }
         let expanded = if matches!(bare, Quoting::Quoted | Quoting::Whole) { bare } else { Quoting::Expanded };
         match part {
             Part::Bare(text) => pieces.push_str(text, bare),
@@ -230,6 +233,8 @@ impl Shell<'_> {
                 pieces.push(&output, expanded);
             }
             Part::Substitution(script, Substitution::ReadFrom) => {
+                // Its pipe stays among the files, and each later lookup pays for that.
+                self.spend(4);
                 let output = self.output_of(script, false);
                 pieces.push_str(&self.pipe_holding(output), Quoting::Quoted);
             }

@@ -99,7 +99,7 @@ impl Shell<'_> {
 
     /// Settles on one of the things that may be at `path`, for the rest of this command.
     pub(super) fn choose_node(&mut self, path: &str) {
-        let node = (self.has_references && self.may_have_made(path)).then(|| self.state.files.get(path)).flatten();
+        let node = self.references.contains(path).then(|| self.state.files.get(path)).flatten();
         if let Some(Node { made: Made::Either(all), sure }) =
             node.filter(|node| matches!(node.made, Made::Either(_))).map(|node| (**node).clone())
         {
@@ -121,11 +121,12 @@ impl Shell<'_> {
         let mut holder = Some(path).filter(|path| self.may_have_made(path))?;
         while holder.len() > 1 {
             let rest = &path[holder.len()..];
-            match self.state.files.get(holder).map(|node| &node.made) {
+            let may_hold = rest.is_empty() || self.references.contains(holder);
+            match may_hold.then(|| self.state.files.get(holder)).flatten().map(|node| &node.made) {
                 Some(made) if rest.is_empty() || matches!(made, Made::Copy(_) | Made::HardLink(_)) => {
                     return Some((made, rest));
                 }
-                Some(_) | None if !self.has_references => return None,
+                Some(_) | None if self.references.is_empty() => return None,
                 Some(_) | None => holder = &holder[..holder.bytes().rposition(|byte| byte == b'/').unwrap_or(0)],
             }
         }
@@ -195,9 +196,9 @@ impl Shell<'_> {
     }
 
     pub(super) fn set_node(&mut self, path: &str, node: impl Into<Rc<Node>>) {
-        let node = node.into();
-        self.has_references |= node.made.is_reference();
-        self.state.files.insert(path.into(), node);
+        let (path, node) = (Rc::<str>::from(path), node.into());
+        self.references.extend(node.made.is_reference().then(|| path.clone()));
+        self.state.files.insert(path, node);
     }
 
     /// What the command made under a resolved directory, by path relative to it.

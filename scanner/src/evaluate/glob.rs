@@ -23,7 +23,9 @@ impl Shell<'_> {
             return fields.push(word);
         }
         let dotted = self.state.options.dotglob || qualified || self.state.options.extended_glob && ignores_case;
-        self.spend(pattern.len() / 8);
+        if !self.spend(pattern.len() / 8) {
+            return fields.push(word);
+        }
         let Some(matches) = (!is_open(pattern)).then(|| self.matches(pattern, dotted, ignores_case)).flatten() else {
             return fields.push(self.modified(&word.with(shape_of(pattern)), &modifiers));
         };

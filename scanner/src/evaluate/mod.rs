@@ -41,6 +41,7 @@ mod variables;
 mod zsh;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 pub use builtins::names as builtin_names;
 pub use changes::Copying;
@@ -98,8 +99,8 @@ pub struct Shell<'a> {
     pipes: usize,
     /// How many assignments have been evaluated, which tells whether a piece of work made any.
     stores: usize,
-    /// On some branch, the command has made a path that stands for another. Until then, lookups are simple.
-    has_references: bool,
+    /// The paths that the command has made to stand for another, on some branch. Elsewhere, lookups are simple.
+    references: foldhash::HashSet<Rc<str>>,
     has_started_inputs: bool,
 }
 
@@ -189,7 +190,7 @@ pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> 
         halted: None,
         pipes: 0,
         stores: 0,
-        has_references: false,
+        references: Default::default(),
         has_started_inputs: false,
     };
     work(&mut shell);

@@ -104,7 +104,7 @@ impl Shell<'_> {
     fn read_and_run(&mut self, text: &str, language: Language) -> Outcome {
         // The POSIX parser is the slower one.
         let bytes_per_step =
-            if matches!(language, Language::One(dialect) if dialect != Dialect::Posix) { 16 } else { 6 };
+            if matches!(language, Language::One(dialect) if dialect != Dialect::Posix) { 16 } else { 3 };
         if !self.spend(text.len() / bytes_per_step * usize::from(self.scope.depth > 0)) {
             return Outcome::default();
         }

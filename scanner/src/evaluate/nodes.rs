@@ -13,13 +13,14 @@ pub struct Node {
     pub sure: bool,
 }
 
+/// Each lookup copies one, so what may be large is shared.
 #[derive(Clone, PartialEq)]
 pub enum Made {
     Directory,
     /// With its possible contents.
-    File(Vec<Text>),
+    File(Rc<[Text]>),
     /// With the names of its members.
-    Archive(Vec<String>, Flow),
+    Archive(Rc<[String]>, Flow),
     Link(String),
     /// Another name for the file, or for each file of the tree, at this path.
     HardLink(String),
@@ -73,18 +74,18 @@ impl Made {
     pub fn covering(all: Vec<Self>, precision: Precision) -> Self {
         use Made::{Archive, Copy, File, HardLink, Link};
         let cover = |mine, theirs| match (mine, theirs) {
-            (File(a), File(b)) => File(join_texts(&a, &b, precision)),
-            (Archive(a, flow), Archive(b, other)) => Archive(union(&a, &b), flow.with(&other)),
+            (File(a), File(b)) => File(join_texts(&a, &b, precision).into()),
+            (Archive(a, flow), Archive(b, other)) => Archive(union(&a, &b).into(), flow.with(&other)),
             (Link(_) | HardLink(_), Link(_) | HardLink(_)) => Link(ANY.into()),
             (link @ (Link(_) | HardLink(_)), _) | (_, link @ (Link(_) | HardLink(_))) => link,
             (Archive(names, flow), File(texts)) | (File(texts), Archive(names, flow)) => {
                 match texts.iter().all(|text| text.is_empty()) {
                     true => Archive(names, flow),
-                    false => File(join_texts(&texts, &[Text::unknown(flow)], precision)),
+                    false => File(join_texts(&texts, &[Text::unknown(flow)], precision).into()),
                 }
             }
             (File(texts), _) | (_, File(texts)) => {
-                File(join_texts(&texts, &[Text::opaque(Flow::default())], precision))
+                File(join_texts(&texts, &[Text::opaque(Flow::default())], precision).into())
             }
             (copy @ Copy(_), _) | (_, copy @ Copy(_)) => copy,
             (other, _) => other,

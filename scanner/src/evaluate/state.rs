@@ -196,7 +196,8 @@ fn join_maps<K: Ord + Clone, V: PartialEq>(
     if (mine.is_empty() && theirs.is_empty()) || mine.ptr_eq(theirs) {
         return;
     }
-    for difference in mine.clone().diff(theirs) {
+    // Built on theirs, a state that gathers others shares its entries with the latest, and need not compare them again.
+    for difference in std::mem::replace(mine, theirs.clone()).diff(theirs) {
         let (key, joined) = match difference {
             DiffItem::Remove(key, only_mine) => (key, join(Some(only_mine), None)),
             DiffItem::Add(key, only_theirs) => (key, join(None, Some(only_theirs))),

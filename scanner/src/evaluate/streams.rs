@@ -110,7 +110,7 @@ impl Shell<'_> {
             Channel::File(path) | Channel::Pipe { path, exact: _ } => {
                 let mut possible = match self.made(path) {
                     Ok(Made::Consumer(Consumer(script))) => return self.consume(&script, text.clone()),
-                    Ok(Made::File(possible)) => possible,
+                    Ok(Made::File(possible)) => possible.to_vec(),
                     _ => vec![self.content(path, true)],
                 };
                 for content in &mut possible {
@@ -147,7 +147,7 @@ impl Shell<'_> {
     }
 
     pub(super) fn pipe_holding(&mut self, text: Text) -> Rc<str> {
-        self.new_pipe(Made::File(vec![text]))
+        self.new_pipe(Made::File([text].into()))
     }
 
     /// The pipe of `>(…)`. Its commands run now, and again on whatever is written to it.

@@ -74,11 +74,17 @@ impl<'a> Call<'a> {
         if let Some(spelling) = long.or_else(abbreviated) {
             return self.take(spelling, attached.map(|value| argument.with(value)), rest);
         }
-        for (at, letter) in argument.char_indices().skip(1).filter(|_| !argument.starts_with("--")).take(64) {
+        let first = self.options.len();
+        for (at, letter) in argument.char_indices().skip(1).take_while(|_| !argument.starts_with("--")) {
             let short = [b'-', u8::try_from(letter).unwrap_or(u8::MAX)];
             let found = str::from_utf8(&short).ok().and_then(|short| spelling(self.row, short, |own| own.len() == 2));
             let Some(spelling) = found else { continue };
             if spelling.arity.is_empty() {
+                // Only a letter's last two uses can matter, which keeps the list short however long the cluster is.
+                let mut uses = (first..self.options.len()).filter(|at| self.options[*at].name == spelling.name);
+                if let (Some(earliest), Some(_)) = (uses.next(), uses.next()) {
+                    self.options.remove(earliest);
+                }
                 self.take(spelling, None, rest);
                 continue;
             }

@@ -44,6 +44,7 @@ fn past_a_limit_the_verdict_names_it() {
         (format!("echo {}", "{a,b}".repeat(40)), "expansion"),
         (format!("{{ {}}}", "a;".repeat(100_001)), "block"),
         ("a ".repeat(300_001), "word"),
+        ("(a);".repeat(100_001), "word"),
         (format!("exec {}; {}", (3..999).map(|n| format!("{n}<a ")).collect::<String>(), "a;".repeat(9000)), "step"),
         (format!("echo `{0}` `{0}`", "a ".repeat(150_000)), "word"),
     ] {
@@ -76,6 +77,9 @@ fn long_commands_within_the_limits_are_read_to_the_end() {
         format!("x={}; {}", "a".repeat(2000), "echo ${x%*b*b} ${x//*b*b/c}; ".repeat(2000)),
         format!("python3 - <<E\nx = [{}]\nE\n", "(1, 'a.b'),\n".repeat(9000)),
         format!("cat > a <<'E'\n{}E\n", "$(x) ' (\n".repeat(50_000)),
+        format!("tar cf a.tar --remove-files {}; ", "a ".repeat(20_000)),
+        format!("v='{}'; : $v; ", "[+(".repeat(100_000)),
+        format!("sed 's/{}' notes.txt; ", "[".repeat(100_000)),
     ];
     for prefix in prefixes {
         let rules =
@@ -235,6 +239,10 @@ fn work_that_grows_faster_than_the_text_counts_as_steps() {
         format!("v={}; : ${{v{}}}", "a".repeat(1 << 16), ":r".repeat(500)),
         format!("while a; do {} done", numbered(|n| format!("a || break; v{n}=1; "))),
         format!("f() {{ {} }}; f", numbered(|n| format!("a || return; v{n}=1; "))),
+        format!("parallel rm {}", "::: a ".repeat(5000)),
+        format!("find {}{}", "a ".repeat(5000), "-true ".repeat(5000)),
+        format!("tar {}", "cv".repeat(450_000)),
+        format!("cat {}", "<(a) ".repeat(70_000)),
     ] {
         assert!(scanner.scan(&command).reason.contains("step limit"), "{}", &command[..20]);
     }
@@ -256,7 +264,8 @@ fn a_scan_needs_little_of_its_callers_stack() {
     let scanner = scratch.scanner();
     let chain = format!("{}rm .git/config", "[[ a ]] && ".repeat(990));
     let deep = format!("{}rm .git/config{}", "if a; then ".repeat(60), "; fi".repeat(60));
-    let scan = move || [chain, deep].map(|command| scanner.scan(&command).rule_id);
+    let stray = format!("find build {}; rm .git/config", "')' ".repeat(50_000));
+    let scan = move || [chain, deep, stray].map(|command| scanner.scan(&command).rule_id);
     let rules = std::thread::Builder::new().stack_size(128 << 10).spawn(scan).unwrap().join().unwrap();
     assert!(rules.iter().all(|rule| rule.as_deref() == Some("protected-delete")), "{rules:?}");
 }

@@ -8,6 +8,7 @@ mod errors;
 mod languages;
 mod limits;
 mod misreadings;
+mod padding;
 mod policy;
 mod productions;
 mod values;

@@ -45,6 +45,12 @@ const SHAPES: &[(&str, &[(&str, usize)])] = &[
     ("Backticks", &[("`a` ", 250_000)]),
     ("Bad substitutions", &[("sh -c ': ${a/} ${a/} ${a/} ${a/} ${a/} ${a/} ${a/} ${a/}';", 3000)]),
     ("Dollar quotes", &[(": $'a';", 20_000)]),
+    ("Pipes in defaults", &[("\"${a:-<(a)}\" ", 78_000)]),
+    ("Syntax errors", &[("a)|", 50_000)]),
+    ("Unclosed patterns", &[("v='", 1), ("[+(", 300_000), ("'; : $v", 1)]),
+    ("Inputs of `parallel`", &[("parallel rm ", 1), ("::: a ", 100_000)]),
+    ("Starts of `find`", &[("find ", 1), ("a ", 200_000), ("-delete", 1)]),
+    ("Members of an archive", &[("tar cf a --remove-files ", 1), ("a ", 200_000)]),
     ("30 MB", &[("a", 30 << 20)]),
 ];
 

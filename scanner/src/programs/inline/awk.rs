@@ -2,7 +2,7 @@
 
 use super::calls::{Code, Operation, handed_in};
 use super::tokens::{Syntax, Token, tokenize};
-use super::untyped::{MOST_TOKENS, Reader, split_arguments};
+use super::untyped::{Reader, first_argument};
 use crate::effect::Cause;
 use crate::evaluate::Shell;
 use crate::programs::{Call, roles};
@@ -80,24 +80,25 @@ fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Te
         flow: input.flow.clone(),
         pipes: Default::default(),
     };
-    if let Some(line) = Some(input.trim_end()).filter(|line| !line.contains('\n')) {
+    if let Some(line) =
+        Some(input.trim_end()).filter(|line| !line.contains('\n') && reader.code.shell.spend(line.len() / 8))
+    {
         reader.variables.insert("$0".into(), input.with(line));
-        reader.variables.extend(
-            line.split_whitespace().take(9).enumerate().map(|(at, field)| (format!("${}", at + 1), input.with(field))),
-        );
+        reader
+            .variables
+            .extend(line.split_whitespace().enumerate().map(|(at, field)| (format!("${}", at + 1), input.with(field))));
     }
     reader.variables.extend(files.first().filter(|_| files.len() == 1).map(|file| ("FILENAME".into(), file.clone())));
     let tokens = tokenize(source, Syntax::Awk);
     reader.statements(&tokens, 0);
     for statement in tokens.split(|token| matches!(token, Token::Sign(';' | '\n' | '{' | '}'))) {
-        let statement = &statement[..statement.len().min(MOST_TOKENS)];
         if let Some(at) = statement.iter().position(|token| *token == Token::Name("getline")) {
             if let [before @ .., Token::Sign('|')] = &statement[..at] {
                 let start = before.iter().rposition(|token| matches!(token, Token::Sign('('))).map_or(0, |at| at + 1);
                 reader.call(Operation::Run, &[&before[start..]]);
             }
             if let Some(from) = statement[at..].iter().position(|token| *token == Token::Sign('<')) {
-                reader.call(Operation::Read, &split_arguments(&statement[at + from + 1..], true)[..1]);
+                reader.call(Operation::Read, &[first_argument(&statement[at + from + 1..], true)]);
             }
         }
         let Some(start) = statement.iter().position(|token| matches!(token, Token::Name("print" | "printf"))) else {

@@ -10,8 +10,6 @@ use crate::evaluate::{Follow, StartedShell};
 use crate::path;
 use crate::text::{ANY, FRESH, Flow, Text, is_among, is_known, look_up};
 
-/// An argument list is looked at this far, which keeps nested calls linear.
-pub const MOST_TOKENS: usize = 200;
 const MOST_DEPTH: usize = 8;
 const FOLLOW_LINKS: &str = "realpath realdirpath abs_path readlink";
 
@@ -88,30 +86,33 @@ fn is_whole_argument_list(tokens: &[Token<'_>]) -> bool {
 }
 
 /// Splits at commas, up to the end of the list. Without parentheses, the statement's end ends it.
-pub fn split_arguments<'t, 's>(tokens: &'t [Token<'s>], enclosed: bool) -> Vec<&'t [Token<'s>]> {
-    let tokens = &tokens[..tokens.len().min(MOST_TOKENS)];
-    let (mut arguments, mut start, mut depth) = (Vec::new(), 0, 0);
+fn split_arguments<'t, 's>(mut tokens: &'t [Token<'s>], enclosed: bool) -> Vec<&'t [Token<'s>]> {
+    let mut arguments = Vec::new();
+    loop {
+        let argument = first_argument(tokens, enclosed);
+        arguments.push(argument);
+        let [Token::Sign(','), rest @ ..] = &tokens[argument.len()..] else { return arguments };
+        tokens = rest;
+    }
+}
+
+pub fn first_argument<'t, 's>(tokens: &'t [Token<'s>], enclosed: bool) -> &'t [Token<'s>] {
+    let mut depth = 0;
     for (at, token) in tokens.iter().enumerate() {
-        let ends_statement = matches!(
-            token,
-            Token::Sign(';' | '\n' | '|' | '&') | Token::Name("or" | "and" | "if" | "unless" | "for" | "do")
-        );
         match token {
             Token::Sign('(' | '[' | '{') => depth += 1,
             Token::Sign(')' | ']' | '}') if depth > 0 => depth -= 1,
-            Token::Sign(',') if depth == 0 => {
-                arguments.push(&tokens[start..at]);
-                start = at + 1;
-            }
-            _ if depth == 0 && (matches!(token, Token::Sign(')' | ']' | '}')) || (ends_statement && !enclosed)) => {
-                arguments.push(&tokens[start..at]);
-                return arguments;
+            _ if depth > 0 => {}
+            Token::Sign(',' | ')' | ']' | '}') => return &tokens[..at],
+            Token::Sign(';' | '\n' | '|' | '&') | Token::Name("or" | "and" | "if" | "unless" | "for" | "do")
+                if !enclosed =>
+            {
+                return &tokens[..at];
             }
             _ => {}
         }
     }
-    arguments.push(&tokens[start..]);
-    arguments
+    tokens
 }
 
 impl Reader<'_, '_, '_> {
@@ -131,7 +132,7 @@ impl Reader<'_, '_, '_> {
                 (Token::Name(name), [Token::Sign('='), value @ ..])
                     if !matches!(value.first(), Some(Token::Sign('=' | '~' | '>'))) =>
                 {
-                    let value = self.value(split_arguments(value, false)[0], 0);
+                    let value = self.value(first_argument(value, false), 0);
                     // A second value means a branch or a loop, which are not followed.
                     let changed = self.variables.get(*name).is_some_and(|earlier| *earlier != value);
                     self.variables.insert((*name).into(), if changed { value.with(ANY) } else { value });
@@ -142,7 +143,7 @@ impl Reader<'_, '_, '_> {
                 (Token::Name("print" | "say"), [Token::Name(handle), text @ ..])
                     if let Some(command) = self.pipes.get(*handle).cloned() =>
                 {
-                    let mut text = self.value(split_arguments(text, false)[0], 0);
+                    let mut text = self.value(first_argument(text, false), 0);
                     text.flow.add(&self.flow);
                     self.code.shell.set_input(text);
                     self.code.perform(Operation::Run, &[command]);
@@ -180,7 +181,7 @@ impl Reader<'_, '_, '_> {
             }
             _ => return self.note_unfollowed_call(name),
         };
-        self.code.shell.spend(arguments.iter().map(|argument| argument.len()).sum::<usize>() / 16);
+        self.code.shell.spend(arguments.iter().map(|argument| 1 + argument.len()).sum::<usize>() / 16);
         if name == "Pathname" {
             self.note_unfollowed_call(name);
         }
@@ -232,7 +233,7 @@ impl Reader<'_, '_, '_> {
                 };
                 let takes_text =
                     name == "popen" || (!mode_first && matches!(name, "exec" | "system" | "passthru" | "proc_open"));
-                let words: Vec<_> = listed.filter(is_word).take(if takes_text { 1 } else { MOST_TOKENS }).collect();
+                let words: Vec<_> = listed.filter(is_word).take(if takes_text { 1 } else { usize::MAX }).collect();
                 self.call(Operation::Run, &words);
             }
             (_, Some(operation)) => self.call(operation, &arguments),

@@ -131,9 +131,9 @@ pub fn parallel(shell: &mut Shell<'_>, call: &Call<'_>) {
         shell.set_input(Text::default());
     }
     let mut jobs = vec![Vec::new()];
-    for source in sources {
+    for (words, source) in sources.into_iter().enumerate() {
         let source = thinned(shell, source);
-        if !shell.spend(jobs.len() * source.len()) {
+        if !shell.spend(jobs.len() * source.len() * (1 + words / 8)) {
             return;
         }
         jobs = jobs

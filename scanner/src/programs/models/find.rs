@@ -67,10 +67,7 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
     let here = [Text::new(".")];
     let starts = if starts.is_empty() { &here } else { starts };
     let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0 };
-    let mut test = parser.alternatives();
-    while parser.rest.split_off_first().is_some() {
-        test = Test::Any(vec![Test::All(vec![test, Test::Constant(None)]), parser.alternatives()]);
-    }
+    let mut test = parser.expression();
     if parser.actions.is_empty() {
         test = Test::All(vec![test, parser.action(Action::Print('\n'))]);
     }
@@ -82,12 +79,12 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
         return shell.print(&Text::new(ANY));
     }
     let mut picked = vec![Vec::new(); actions.len()];
+    let follows_starts = follows || call.arguments.iter().any(|word| &**word == "-H");
     for start in starts.iter().filter(|start| !start.is_empty()) {
-        let follow = if follows || start.ends_with('/') || call.arguments.iter().any(|word| &**word == "-H") {
-            Follow::All
-        } else {
-            Follow::Parents
-        };
+        if !shell.spend(rest.len() / 16) {
+            return;
+        }
+        let follow = if follows_starts || start.ends_with('/') { Follow::All } else { Follow::Parents };
         let top = shell.resolve(start, follow);
         let complete =
             shell.walk(&top, if follows { Follow::All } else { Follow::Parents }, |shell, relative, real, kind| {
@@ -131,7 +128,8 @@ fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, emptied
         Action::Write(file) => shell.write(file, &Text::new(ANY)),
         Action::Delete => {
             for file in &files {
-                shell.delete(file, if emptied.contains(file) { Reach::Tree } else { Reach::Entry });
+                let is_emptied = shell.spend(emptied.len() / 256) && emptied.contains(file);
+                shell.delete(file, if is_emptied { Reach::Tree } else { Reach::Entry });
             }
         }
         Action::Execute { command, batched, in_directory } => {
@@ -168,6 +166,15 @@ impl<'a> Parser<'a> {
     fn action(&mut self, action: Action<'a>) -> Test<'a> {
         self.actions.push(action);
         Test::Do(self.actions.len() - 1)
+    }
+
+    /// What follows a stray `)` may be reached or not.
+    fn expression(&mut self) -> Test<'a> {
+        let (mut earlier, mut last) = (Vec::new(), self.alternatives());
+        while self.rest.split_off_first().is_some() {
+            earlier.push(Test::All(vec![std::mem::replace(&mut last, self.alternatives()), Test::Constant(None)]));
+        }
+        if earlier.is_empty() { last } else { Test::Any(earlier.into_iter().chain([last]).collect()) }
     }
 
     fn alternatives(&mut self) -> Test<'a> {

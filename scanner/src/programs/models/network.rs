@@ -130,7 +130,10 @@ pub fn wget(shell: &mut Shell<'_>, call: &Call<'_>) {
     let all = roles_of(call);
     call.operands.iter().for_each(|url| send_by_roles(shell, url, &all));
     let listed = instructions(shell, &call.values("-i --input-file").cloned().collect::<Vec<_>>());
-    for url in listed.lines().take(64).map(|line| listed.with(line)) {
+    for url in listed.lines().map(|line| listed.with(line)) {
+        if !shell.spend(1 + all.len()) {
+            return;
+        }
         // A line that is no address is looked up as a host's name.
         let flow = if url.contains("://") {
             url.flow.clone()

@@ -70,7 +70,8 @@ impl<'c> Search<'c> {
                 secret.map_or((None, output.span), |(secret, span)| (Some(secret), span));
         }
         let decorated = self.call.has("-n -H -b -z -r --line-number --replace");
-        let output = match (one_stream && !decorated && is_known(&output)).then(|| self.matching_lines(&output)) {
+        let is_exact = one_stream && !decorated && is_known(&output) && shell.spend(output.len() / 64);
+        let output = match is_exact.then(|| self.matching_lines(&output)) {
             Some(Some(lines)) => output.with(lines),
             _ if one_stream && !decorated && !self.call.has("-o --only-matching") => roles::some_lines(output),
             _ => output.with(ANY),

@@ -7,6 +7,8 @@ use crate::programs::{Call, roles};
 use crate::regex::{self, Flavour};
 use crate::text::{ANY, Text, is_known};
 
+const SHORT_SET: usize = 256;
+
 enum Step<'s> {
     Write(&'s str),
     Read(&'s str),
@@ -122,22 +124,34 @@ fn delimited<'s>(rest: &mut &'s str, delimiter: char, is_pattern: bool) -> &'s s
                 return &text[..at];
             }
             '\\' => hidden_until = at + 2,
-            '[' if is_pattern => {
-                let first = at + 2 + usize::from(text[at + 1..].starts_with('^'));
-                let close = text
-                    .as_bytes()
-                    .iter()
-                    .skip(first)
-                    .take(256)
-                    .take_while(|byte| **byte != b'\n')
-                    .position(|byte| *byte == b']');
-                hidden_until = close.map_or(0, |close| first + close + 1);
-            }
+            '[' if is_pattern => hidden_until = at + set_length(&text.as_bytes()[at..]),
             _ => {}
         }
     }
     *rest = "";
     text
+}
+
+/// How much the bracket that starts `text` hides.
+fn set_length(text: &[u8]) -> usize {
+    let (mut at, mut class) = (1 + usize::from(text.get(1) == Some(&b'^')), None);
+    at += usize::from(text.get(at) == Some(&b']'));
+    loop {
+        at += match (&text[at..], class) {
+            // sed refuses an unclosed set. Text after a short one is read all the same, and a long one only once.
+            ([] | [b'\n', ..], _) => return if at > SHORT_SET { at } else { 0 },
+            ([b']', ..], None) => return at + 1,
+            ([b'[', sign @ (b':' | b'.' | b'='), ..], None) => {
+                class = Some(*sign);
+                2
+            }
+            ([sign, b']', ..], Some(open)) if *sign == open => {
+                class = None;
+                2
+            }
+            _ => 1,
+        };
+    }
 }
 
 /// What a script that is one plain `s` command makes of `text`.

@@ -20,6 +20,9 @@ const TAR: Row = row("tar", "")
     );
 
 pub fn tar(shell: &mut Shell<'_>, call: &Call<'_>) {
+    if !shell.spend(call.arguments.get(1).map_or(0, |letters| letters.len() / 2)) {
+        return;
+    }
     let arguments = modern(call.arguments);
     let call = Call::parse(&TAR, &arguments);
     call.with_role(Role::Script).for_each(|text| shell.run_in_shell(text));

@@ -18,6 +18,8 @@ pub const ARITHMETIC_MASK: char = '_';
 /// A piece ends with the first complete command after this much text.
 pub const PIECE_BYTES: usize = 1024;
 
+const PARENTHESES_AS_WORDS: usize = 2;
+
 /// Operators that the parser lacks or splits in two, and what it gets instead. Longest first.
 const RESPELLED: &[(&str, &str, Option<Dialect>)] = &[
     ("<<<", "<  ", None),
@@ -94,13 +96,13 @@ pub struct Outliner<'r, 't> {
 impl Outline {
     /// Which of the commands at these offsets, after the first, start a line.
     pub fn line_starts(&self, offsets: impl Iterator<Item = usize>) -> Vec<usize> {
-        let separator = |offset| self.skeleton.get(..offset)?.bytes().rfind(|byte| b"\n;&".contains(byte));
-        offsets
-            .enumerate()
-            .skip(1)
-            .filter(|(_, offset)| separator(*offset) == Some(b'\n'))
-            .map(|(index, _)| index)
-            .collect()
+        let (mut starts, mut searched, mut separator) = (Vec::new(), 0, None);
+        for (index, offset) in offsets.enumerate().skip(1) {
+            let Some(between) = self.skeleton.get(searched..offset) else { continue };
+            (searched, separator) = (offset, between.bytes().rfind(|byte| b"\n;&".contains(byte)).or(separator));
+            starts.extend((separator == Some(b'\n')).then_some(index));
+        }
+        starts
     }
 
     /// After an error, the outline is of the lines before it.
@@ -326,6 +328,8 @@ impl Outliner<'_, '_> {
             self.reader.respell(start..start + 1, "( ");
         }
         self.push_open(Open::Parenthesis)?;
+        // The parser takes as long over a pair of parentheses as over several words.
+        self.reader.count_words(PARENTHESES_AS_WORDS)?;
         self.at_command = !self.in_test();
         self.copy(1);
         Ok(())

@@ -6,8 +6,6 @@ use crate::syntax::tree::{Occurrence, Operation, Parameter, Part, Side, Substitu
 use crate::syntax::{Dialect, SyntaxError};
 
 const SPECIAL: &[u8] = b"@*#?-$!";
-/// Without braces around the name. The bound keeps a run of `$a[` linear.
-const LONGEST_SUBSCRIPT: usize = 256;
 const ZSH_MODIFIERS: &str = "aAehlPqQrtu";
 
 /// Plain text between two of the same sign, and what follows.
@@ -34,7 +32,7 @@ impl<'t> Reader<'t> {
         let zsh = self.dialect == Dialect::Zsh;
         let prefix = if zsh { self.zsh_prefix() } else { "" };
         let Some(mut parameter) = self.name(if zsh { usize::MAX } else { 1 }) else { return Ok(None) };
-        if zsh && self.peek(0) == Some(b'[') && self.rest().bytes().take(LONGEST_SUBSCRIPT).any(|byte| byte == b']') {
+        if zsh && self.peek(0) == Some(b'[') && self.has_closing_bracket_ahead() {
             parameter.index = self.nested(|reader| reader.unbraced_subscript(context))?;
         }
         parameter.unbraced = self.dialect == Dialect::Bash && name_length(&parameter.name) > 0;

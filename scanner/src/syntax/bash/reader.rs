@@ -1,5 +1,6 @@
 //! Reads quotes and expansions as the shells do.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -47,6 +48,7 @@ pub struct Reader<'t> {
     pub stage: Stage,
     /// How many subscripts a brace has cut short.
     pub cut_subscripts: usize,
+    last_bracket: OnceCell<Option<usize>>,
 }
 
 impl<'t> Reader<'t> {
@@ -62,6 +64,7 @@ impl<'t> Reader<'t> {
             words: 0,
             stage: Stage::Parsing,
             cut_subscripts: 0,
+            last_bracket: OnceCell::new(),
         }
     }
 
@@ -77,6 +80,11 @@ impl<'t> Reader<'t> {
 
     pub fn peek(&self, ahead: usize) -> Option<u8> {
         self.text.as_bytes().get(self.at + ahead).copied()
+    }
+
+    /// The text is searched once, which keeps a run of `$a[` linear.
+    pub fn has_closing_bracket_ahead(&self) -> bool {
+        self.last_bracket.get_or_init(|| self.text.rfind(']')).is_some_and(|last| last >= self.at)
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
