@@ -12,6 +12,7 @@ mod half_quoted;
 mod inline;
 mod leaks;
 mod minimal;
+mod padding;
 mod posix;
 mod shells;
 mod spellings;
@@ -35,11 +36,12 @@ const BYTES_PER_DRAW: usize = 256;
 /// The productions that can stand in one place of a recipe.
 pub type Lists = &'static [&'static [Rule]];
 
-pub const FORMS: Lists = &[axes::FORMS, forms::FORMS, inline::FORMS, posix::FORMS, zsh::FORMS];
+pub const FORMS: Lists = &[axes::FORMS, forms::FORMS, inline::FORMS, padding::FORMS, posix::FORMS, zsh::FORMS];
 pub const SPELLINGS: Lists = &[
     axes::SPELLINGS,
     spellings::SPELLINGS,
     half_quoted::SPELLINGS,
+    padding::SPELLINGS,
     posix::SPELLINGS,
     zsh::SPELLINGS,
     assumptions::STACK,
@@ -54,8 +56,15 @@ pub const TRANSFORMS: Lists = &[axes::TRANSFORMS, leaks::TRANSFORMS];
 pub const SINKS: Lists = &[axes::SINKS, leaks::SINKS, inline::SINKS, zsh::SINKS];
 pub const GIT: Lists = &[axes::GIT, git::GIT];
 pub const DISCLOSURES: Lists = &[disclosures::DISCLOSURES, disclosures::COMPLAINTS];
-pub const SYNTAX: Lists =
-    &[syntax::SYNTAX, half_quoted::SYNTAX, posix::SYNTAX, zsh::SYNTAX, assumptions::SYNTAX, errors::SYNTAX];
+pub const SYNTAX: Lists = &[
+    syntax::SYNTAX,
+    half_quoted::SYNTAX,
+    posix::SYNTAX,
+    zsh::SYNTAX,
+    assumptions::SYNTAX,
+    errors::SYNTAX,
+    padding::SYNTAX,
+];
 pub const BYSTANDERS: Lists = &[bystanders::BYSTANDERS, bystanders::LOOKALIKES];
 pub const WRAPPERS: Lists = &[axes::WRAPPERS, wrappers::WRAPPERS, zsh::WRAPPERS];
 pub const WAYS: Lists = &[shells::WAYS];
