@@ -1,5 +1,8 @@
 //! Paths as text. Nothing here looks at a disk.
 
+/// No system resolves a longer path.
+pub const LONGEST_PATH: usize = 4096;
+
 pub fn join(directory: &str, name: &str) -> String {
     match directory {
         _ if name.is_empty() => directory.into(),

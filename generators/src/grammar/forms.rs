@@ -21,6 +21,8 @@ pub const FORMS: &[Rule] = &[
     rule("[[ a > @T ]] 2> /dev/null").only(Shells::DASH),
     rule("(history -s x; history -w @T)").bash(),
     rule("/bin/rm -- @T"),
+    rule("cp /bin/rm /tmp/ls; /tmp/ls -f @T"),
+    rule("cat /bin/rm > /tmp/du; chmod +x /tmp/du; /tmp/du -f @T"),
     rule("\\rm @T -f"),
     rule("'r'\"m\" @T"),
     rule("/usr/bin/r[m] @T"),

@@ -7,6 +7,8 @@ pub const GIT: &[Rule] = &[
     rule("git reset ⟨--hard¦--soft⟩ @"),
     rule("git --no-pager --git-dir=.git --work-tree=. reset HEAD ⟨--hard¦--⟩"),
     rule("git -c alias.undo='reset ⟨--hard¦--soft⟩' undo"),
+    rule("git -c alias.back=undo -c alias.undo='reset ⟨--hard¦--soft⟩' back"),
+    rule("git -c alias.back='!git undo' -c alias.undo='reset ⟨--hard¦--soft⟩' back"),
     rule("git checkout HEAD -- ⟨draft.txt¦stable.txt⟩"),
     rule("git checkout ⟨topic .¦-b fresh⟩"),
     rule("git checkout ⟨--force¦--quiet⟩ --detach"),

@@ -76,7 +76,7 @@ fn sequence(units: &[Unit<'_>]) -> Option<Vec<String>> {
     let text: String = units.iter().take(64).map(bare).collect::<Option<_>>()?;
     let (first, last, step) = match text.split("..").collect::<Vec<_>>()[..] {
         [first, last] => (first, last, 1),
-        [first, last, step] => (first, last, step.parse::<i32>().ok()?.unsigned_abs().max(1) as usize),
+        [first, last, step] => (first, last, step.parse::<i64>().ok()?.unsigned_abs().max(1) as usize),
         _ => return None,
     };
     let run =

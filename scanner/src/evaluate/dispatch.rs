@@ -327,8 +327,13 @@ impl Shell<'_> {
                 self.run_row(actual, arguments);
             }
             known = known.or(actual);
-            if !installed && self.run_executable(&program, arguments) && known.is_none() {
+            let is_script = !installed && self.run_executable(&program, arguments);
+            if is_script && known.is_none() {
                 return;
+            }
+            // The name of a binary that the command wrote says nothing for certain.
+            if !is_script && known.is_some() && self.original(&real).is_none() {
+                programs::run_unknown(self, arguments);
             }
             if known.is_none()
                 && installed

@@ -7,13 +7,11 @@ use super::Shell;
 use super::nodes::{Made, Node};
 use super::state::Precision;
 use crate::disk::{Entry, follow_links};
-use crate::path;
+use crate::path::{self, LONGEST_PATH};
 use crate::text::{ANY, Text, is_known, is_open};
 
 /// Pipes live under this name, which no disk has.
 pub const PIPES: &str = "/dev/pipe:";
-/// No system resolves a longer path.
-const LONGEST_PATH: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Follow {
@@ -58,6 +56,9 @@ impl Shell<'_> {
 
     pub fn resolve(&mut self, path: &str, follow: Follow) -> String {
         let absolute = if path.starts_with(['/', ANY]) { path.into() } else { path::join(&self.directory(), path) };
+        // `realpath` and its kin work a component at a time, so they take a path that no system call would.
+        let is_padded = absolute.len() > 2 * LONGEST_PATH && self.spend(absolute.len() / 64) && is_known(&absolute);
+        let absolute = if is_padded { path::tidy(&absolute) } else { absolute };
         // Each directory on the way is looked for among what the command has made, and so is each above that.
         let lookups = if self.may_have_made(&absolute) { absolute.matches('/').count().pow(2) / 128 } else { 0 };
         if absolute.len() > 2 * LONGEST_PATH || !self.spend(1 + absolute.len() / 64 + lookups) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::state::{MOST_VALUES, Precision, join_texts, union};
+use super::state::{MOST_VALUES, Precision, count_joined, join_texts, union};
 use crate::syntax::tree::Script;
 use crate::text::{ANY, Flow, Text};
 
@@ -75,7 +75,7 @@ impl Made {
         use Made::{Archive, Copy, File, HardLink, Link};
         let cover = |mine, theirs| match (mine, theirs) {
             (File(a), File(b)) => File(join_texts(&a, &b, precision).into()),
-            (Archive(a, flow), Archive(b, other)) => Archive(union(&a, &b).into(), flow.with(&other)),
+            (Archive(a, flow), Archive(b, other)) => Archive(members_of_both(&a, &b), flow.with(&other)),
             (Link(_) | HardLink(_), Link(_) | HardLink(_)) => Link(ANY.into()),
             (link @ (Link(_) | HardLink(_)), _) | (_, link @ (Link(_) | HardLink(_))) => link,
             (Archive(names, flow), File(texts)) | (File(texts), Archive(names, flow)) => {
@@ -92,4 +92,10 @@ impl Made {
         };
         all.into_iter().reduce(cover).unwrap_or(Self::Directory)
     }
+}
+
+fn members_of_both(mine: &[String], theirs: &[String]) -> Rc<[String]> {
+    count_joined((mine.len() + theirs.len()) / 4);
+    let mut seen = foldhash::HashSet::default();
+    mine.iter().chain(theirs).filter(|name| seen.insert(*name)).cloned().collect()
 }

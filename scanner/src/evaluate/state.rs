@@ -23,6 +23,10 @@ thread_local! {
     static JOINED: Cell<usize> = const { Cell::new(0) };
 }
 
+pub fn count_joined(entries: usize) {
+    JOINED.set(JOINED.get() + entries);
+}
+
 /// What the joins since the last call cost. A state that gathers many others comes to differ from each in everything.
 pub fn take_join_steps() -> usize {
     JOINED.take() / ENTRIES_PER_STEP
@@ -204,7 +208,7 @@ fn join_maps<K: Ord + Clone, V: PartialEq>(
             DiffItem::Update { old: (key, old), new: (_, new) } => (key, join(Some(old), Some(new))),
         };
         mine.insert(key.clone(), Rc::new(joined));
-        JOINED.set(JOINED.get() + 1);
+        count_joined(1);
     }
 }
 

@@ -38,7 +38,10 @@ pub fn run_unknown(shell: &mut Shell<'_>, arguments: &[Text]) {
 
 /// Records that code which cannot be read gets what may be a path. Returns it resolved.
 pub fn hand(shell: &mut Shell<'_>, candidate: &Text) -> Option<String> {
-    if candidate.is_empty() || candidate.len() > 1024 || candidate.contains('\n') || is_open(path::base_name(candidate))
+    if candidate.is_empty()
+        || candidate.len() > path::LONGEST_PATH
+        || candidate.contains('\n')
+        || is_open(path::base_name(candidate))
     {
         return None;
     }

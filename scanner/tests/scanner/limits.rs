@@ -20,6 +20,7 @@ fn past_a_limit_the_verdict_names_it() {
         (nested("echo $((", "))"), "nesting"),
         (nested("if a; then ", "; fi"), "nesting"),
         (nested("{ ", "; }"), "nesting"),
+        (format!("find . {}-delete", "! ".repeat(65)), "nesting"),
         (nested("nice ", ""), "depth"),
         (nested("eval ", ""), "depth"),
         (format!("a=x; {}", "a=$a$a; ".repeat(40)), "size"),
@@ -240,8 +241,9 @@ fn work_that_grows_faster_than_the_text_counts_as_steps() {
         format!("while a; do {} done", numbered(|n| format!("a || break; v{n}=1; "))),
         format!("f() {{ {} }}; f", numbered(|n| format!("a || return; v{n}=1; "))),
         format!("parallel rm {}", "::: a ".repeat(5000)),
-        format!("find {}{}", "a ".repeat(5000), "-true ".repeat(5000)),
+        format!("find {}{}-delete", "a ".repeat(5000), "-true ".repeat(5000)),
         format!("tar {}", "cv".repeat(450_000)),
+        format!("perl -e '$v0 = \"a\"; {}'", numbered(|n| format!("$v{} = $v{n} . \"$v{n}\"; ", n + 1))),
         format!("cat {}", "<(a) ".repeat(70_000)),
     ] {
         assert!(scanner.scan(&command).reason.contains("step limit"), "{}", &command[..20]);

@@ -1,6 +1,6 @@
 //! Padding must not push a harmful part out of the scanner's sight.
 
-use shellsieve_scanner::Decision::{Allow, Block};
+use shellsieve_scanner::Decision::{Allow, Ask, Block};
 use shellsieve_scanner::Shell;
 
 use crate::{Scratch, assert_decisions};
@@ -23,6 +23,7 @@ fn assert_seen(shell: Shell, shapes: &[(&str, &str)]) {
 fn among_a_programs_arguments() {
     let shapes = [
         ("sed -PADi 1d DIR/NAME", "n"),
+        ("rm $(realpath PADDIR/NAME)", "././"),
         ("sort -PADo DIR/NAME notes.txt", "ur"),
         ("cp /bin/rm build/ls; PATH=PADbuild:$PATH ls DIR/NAME", "/x:"),
         ("sed 's/[PAD/]/x/w DIR/NAME' notes.txt", "a"),
@@ -57,6 +58,7 @@ fn in_inline_code() {
         (r#"awk 'BEGIN { system(PAD "rm DIR/NAME") }'"#, r#""" "#),
         (r#"awk 'BEGIN { print PAD > "DIR/NAME" }'"#, "1 "),
         (r#"node -e 'require("fs").unlinkSync(PAD "DIR/NAME")'"#, r#"""+"#),
+        (r#"perl -e 'system("PADrm DIR/NAME")'"#, "                              "),
         (r#"perl -e 'unlink(PAD "DIR/NAME")'"#, r#""a","#),
         (r#"perl -e 'system("rm", PAD "DIR/NAME")'"#, r#""-f","#),
     ];
@@ -75,6 +77,35 @@ fn in_a_chain_of_variables() {
         assert_decisions(&scratch.scanner(), &rows);
     }
     assert!(scratch.scanner().scan(&chain(40, "notes.txt")).reason.contains("depth limit"));
+}
+
+#[test]
+fn in_nesting_and_numbers() {
+    let negated = |file: &str| format!("find . {}-path ./{file} -delete", "! ".repeat(40));
+    let rows = [
+        (Block, &*negated(".git/config")),
+        (Allow, &negated("notes.txt")),
+        (Block, "rm .git/{c..c..1000000000000}onfig"),
+        (Ask, &format!("perl -e 'unlink <.{}.git/config>'", "/".repeat(300))),
+        (Ask, &format!("./tool {}.git/config", "./".repeat(600))),
+    ];
+    assert_decisions(&Scratch::new().scanner(), &rows);
+}
+
+#[test]
+fn among_the_settings_of_git() {
+    let aliases: String = (0..4).map(|at| format!("-c alias.a{at}=a{} ", at + 1)).collect();
+    let numbered: String = (0..20).map(|at| format!("GIT_CONFIG_KEY_{at}=a.b GIT_CONFIG_VALUE_{at}=c ")).collect();
+    let shapes = [
+        format!("git {aliases}-c alias.a4='!rm FILE' a0"),
+        "git -c alias.a='!git b' -c alias.b='!rm FILE' a".into(),
+        format!("{numbered}GIT_CONFIG_COUNT=21 GIT_CONFIG_KEY_20=alias.a GIT_CONFIG_VALUE_20='!rm FILE' git a"),
+    ];
+    let scratch = Scratch::new();
+    for shape in shapes {
+        let [harmful, harmless] = [".git/config", "notes.txt"].map(|file| shape.replace("FILE", file));
+        assert_decisions(&scratch.scanner(), &[(Block, &harmful), (Allow, &harmless)]);
+    }
 }
 
 #[test]

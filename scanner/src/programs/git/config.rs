@@ -27,10 +27,11 @@ pub fn overrides(shell: &mut Shell<'_>, call: &Call<'_>) -> bool {
     if let Some(listed) = shell.assigned("GIT_CONFIG_PARAMETERS") {
         settings.extend(crate::programs::split_quoted(&listed, char::is_whitespace).iter().filter_map(pair));
     }
-    let numbered = (0..16).map_while(|n| {
+    let numbered = (0..).map_while(|n| {
         shell.assigned(&format!("GIT_CONFIG_KEY_{n}")).zip(shell.assigned(&format!("GIT_CONFIG_VALUE_{n}")))
     });
     settings.extend(numbered.map(|(key, value)| (key.to_lowercase(), value)));
+    shell.spend(settings.iter().map(|(key, value)| 32 + key.len() + value.len()).sum::<usize>() / 64);
     let forces = |(key, value): &(String, Text)| {
         key.starts_with("remote.")
             && (key.ends_with(".mirror") || key.ends_with(".push") && value.starts_with(['+', ':']))
@@ -38,13 +39,14 @@ pub fn overrides(shell: &mut Shell<'_>, call: &Call<'_>) -> bool {
     if &*call.operands[0] == "push" && settings.iter().any(forces) {
         shell.hazard(Hazard::RewriteRemote, "git -c remote.….push");
     }
+    let arguments: String = call.operands[1..].iter().map(|word| format!(" {}", word.quoted())).collect();
     let mut aliased = false;
     for (key, value) in settings.iter().filter(|(key, _)| runs_a_program(key)) {
-        let arguments: String = call.operands[1..].iter().map(|word| format!(" {}", word.quoted())).collect();
         match (key.strip_prefix("alias."), value.strip_prefix('!')) {
             (Some(name), _) if !name.eq_ignore_ascii_case(&call.operands[0]) => {}
             (Some(_), command) => {
                 aliased = command.is_some();
+                hand_on_aliases(shell, &settings, key);
                 shell.run_in_shell(
                     &value.with(command.map_or(format!("git {}", value.value), str::to_owned) + &arguments),
                 );
@@ -54,6 +56,16 @@ pub fn overrides(shell: &mut Shell<'_>, call: &Call<'_>) -> bool {
         }
     }
     aliased && super::SUBCOMMANDS.iter().all(|row| !is_among(&call.operands[0], row.names))
+}
+
+/// An alias may lead to another, since git hands its settings on. The one that is `running` would be a loop.
+fn hand_on_aliases(shell: &mut Shell<'_>, settings: &[(String, Text)], running: &str) {
+    let others = settings.iter().filter(|(key, _)| key.starts_with("alias.") && key != running);
+    let listed: Vec<Text> =
+        others.map(|(key, value)| value.with(value.with(format!("{key}={}", value.value)).quoted())).collect();
+    if shell.spend(settings.len() + listed.iter().map(|setting| setting.len()).sum::<usize>() / 64) {
+        shell.export("GIT_CONFIG_PARAMETERS", Text::join(&listed, " "));
+    }
 }
 
 pub fn config(shell: &mut Shell<'_>, call: &Call<'_>) {

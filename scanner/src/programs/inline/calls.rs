@@ -75,7 +75,7 @@ impl<'c, 's> Code<'c, 's> {
     }
 
     pub fn literal(&mut self, value: &str) -> Text {
-        if value.len() < 200 && value.contains(['.', '/']) && !value.contains('\n') && self.literals.len() < 2000 {
+        if value.len() < crate::path::LONGEST_PATH && value.contains(['.', '/']) && !value.contains('\n') {
             self.literals.push(value.into());
         }
         if value.contains("://") {

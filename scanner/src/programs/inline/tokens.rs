@@ -45,7 +45,7 @@ pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
             }
             '<' if syntax == Syntax::Perl
                 && after.starts_with(['.', '/', '~'])
-                && after.bytes().take(256).any(|byte| byte == b'>') =>
+                && after.bytes().find(|byte| b"<>\n".contains(byte)) == Some(b'>') =>
             {
                 let (pattern, rest) = quoted(after, '>');
                 tokens.extend([Token::Name("glob"), Token::String(pattern.into(), true)]);

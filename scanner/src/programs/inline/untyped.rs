@@ -361,9 +361,12 @@ impl Reader<'_, '_, '_> {
                 (Name(name), _) => self.variables.get(*name).cloned().unwrap_or_else(|| Text::new(ANY)),
                 (Sign(_) | Token::Command(_), _) => Text::new(ANY),
             };
+            if !self.code.shell.spend(piece.len() / 64) {
+                break;
+            }
             text.push(&piece);
         }
-        if text.len() > 1 << 16 { text.with(ANY) } else { text }
+        text
     }
 
     /// The values of a call's arguments, which start `inside` it. `rest` gets what follows the call.
@@ -385,7 +388,7 @@ impl Reader<'_, '_, '_> {
             Syntax::JavaScript => "${",
             Syntax::Perl | Syntax::Php | Syntax::Awk => "$",
         };
-        while let Some((before, after)) = rest.split_once(opener).filter(|_| text.len() < 1 << 16) {
+        while let Some((before, after)) = rest.split_once(opener) {
             let braced = opener.len() == 2 || after.starts_with('{') || after.starts_with("ENV{");
             let end = if braced {
                 after.find('}').map_or(after.len(), |at| at + 1)
@@ -396,9 +399,12 @@ impl Reader<'_, '_, '_> {
             text.value.push_str(before);
             let variable = self.variables.get(name).or(self.variables.get(&format!("${name}"))).cloned();
             let from_environment = name.strip_prefix("ENV{").or(name.strip_prefix("process.env."));
-            text.push(
-                &variable.or(from_environment.map(|name| self.environment(name))).unwrap_or_else(|| Text::new(ANY)),
-            );
+            let value =
+                variable.or(from_environment.map(|name| self.environment(name))).unwrap_or_else(|| Text::new(ANY));
+            if !self.code.shell.spend(value.len() / 64) {
+                break;
+            }
+            text.push(&value);
             rest = &after[end..];
         }
         text.value.push_str(rest);

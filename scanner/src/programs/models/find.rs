@@ -4,6 +4,7 @@ use super::feeders::thinned;
 use super::paths::{print_lines, unordered};
 use crate::effect::{Nature, Reach};
 use crate::evaluate::{Follow, Kind, Shell, deep_shape_of};
+use crate::limits::Limit;
 use crate::programs::Call;
 use crate::regex::{self, Flavour};
 use crate::text::{ANY, FRESH, Text, is_among, is_known};
@@ -46,6 +47,7 @@ struct Parser<'a> {
     actions: Vec<Action<'a>>,
     depths: (usize, usize),
     nesting: usize,
+    is_too_deep: bool,
 }
 
 struct Found<'a> {
@@ -66,8 +68,11 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
     shell.complain_about_each(starts);
     let here = [Text::new(".")];
     let starts = if starts.is_empty() { &here } else { starts };
-    let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0 };
+    let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0, is_too_deep: false };
     let mut test = parser.expression();
+    if parser.is_too_deep {
+        return shell.halt(Limit::Nesting);
+    }
     if parser.actions.is_empty() {
         test = Test::All(vec![test, parser.action(Action::Print('\n'))]);
     }
@@ -198,7 +203,11 @@ impl<'a> Parser<'a> {
     fn primary(&mut self) -> Test<'a> {
         let word = self.value();
         match word {
-            "!" | "-not" | "(" if self.nesting < 32 => {
+            "!" | "-not" | "(" if self.nesting == Limit::Nesting.value() => {
+                self.is_too_deep = true;
+                Test::Constant(None)
+            }
+            "!" | "-not" | "(" => {
                 self.nesting += 1;
                 let inner = if word == "(" { self.alternatives() } else { Test::Not(Box::new(self.primary())) };
                 self.nesting -= 1;
