@@ -14,7 +14,7 @@ pub const FORMS: &[Rule] = &[
     rule(concat!("sort -", many!("u"), "o @T /etc/passwd")),
     rule(concat!("sed -n 's/[", many!("o"), "/]/x/w @P' /etc/passwd")),
     rule("sed -n 's/[[:alpha:]/]/x/w @P' /etc/passwd"),
-    rule(concat!("perl -e 'unlink <./", many!("/"), "@P>'")),
+    rule(concat!("perl -e 'unlink glob \"./", many!("/"), "@P\"'")),
     rule(concat!("ln -sf /bin/rm /tmp/wc; env PATH=", many!("/x:"), "/tmp wc -f @T")),
     rule(concat!("echo ", many!("a "), "@P | awk '{ system(\"rm \" $289) }'")),
     rule(concat!("awk 'BEGIN { print ", many!("1 "), "> \"@P\" }'")),

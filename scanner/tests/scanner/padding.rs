@@ -86,7 +86,7 @@ fn in_nesting_and_numbers() {
         (Block, &*negated(".git/config")),
         (Allow, &negated("notes.txt")),
         (Block, "rm .git/{c..c..1000000000000}onfig"),
-        (Ask, &format!("perl -e 'unlink <.{}.git/config>'", "/".repeat(300))),
+        (Ask, &format!("perl -e 'unlink glob q{{.{}.git/config}}'", "/".repeat(300))),
         (Ask, &format!("./tool {}.git/config", "./".repeat(600))),
     ];
     assert_decisions(&Scratch::new().scanner(), &rows);

@@ -43,9 +43,10 @@ pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
                 tokens.push(Token::Name("regex"));
                 quoted(after, '/').1
             }
+            // Perl refuses a longer one.
             '<' if syntax == Syntax::Perl
                 && after.starts_with(['.', '/', '~'])
-                && after.bytes().find(|byte| b"<>\n".contains(byte)) == Some(b'>') =>
+                && after.bytes().take(256).any(|byte| byte == b'>') =>
             {
                 let (pattern, rest) = quoted(after, '>');
                 tokens.extend([Token::Name("glob"), Token::String(pattern.into(), true)]);
