@@ -1,18 +1,15 @@
-//! Simple commands: expands their words, and finds the alias, function, builtin or program that they name.
+//! Simple commands: expands their words, and finds the alias, function or builtin that they name.
 
 use std::rc::Rc;
 
 use super::assign::{Expanded, Right, is_position};
-use super::files::{Follow, Kind};
 use super::state::{Defined, Definition, Outcome, Precision, join_into};
 use super::variables::{Export, POSITIONAL, Value, reveal};
 use super::{Shell, StartedShell, builtins};
 use crate::effect::{Action, Cause, Form, Hazard, Invocation, Nature, Standing};
-use crate::path;
-use crate::programs;
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Argument, Command, Simple, Span};
-use crate::text::{ANY, NAME, Text, is_among, is_open};
+use crate::text::{ANY, Text, is_among};
 
 /// A function that is running this many times over is not entered again.
 const MOST_RECURSION: usize = 3;
@@ -21,7 +18,6 @@ const MOST_GUESSES: usize = 3;
 const LONG_LIST: usize = 10_000;
 const SPECIAL_BUILTINS: &str = ": . break continue eval exec exit export readonly return set shift times trap unset";
 const TAKE_ONE_NUMBER: &str = "break continue exit return shift";
-const SYSTEM_DIRECTORIES: &[&str] = &["/bin", "/sbin", "/usr", "/opt/homebrew", "/nix"];
 
 impl Shell<'_> {
     pub(super) fn simple(&mut self, simple: &Simple) -> Outcome {
@@ -236,7 +232,13 @@ impl Shell<'_> {
         self.state = before;
     }
 
-    fn call(&mut self, body: &Command, site: Option<Span>, standing: Standing, arguments: &[Text]) -> Outcome {
+    pub(super) fn call(
+        &mut self,
+        body: &Command,
+        site: Option<Span>,
+        standing: Standing,
+        arguments: &[Text],
+    ) -> Outcome {
         let name = &arguments[0].value;
         let running: Vec<usize> =
             self.calls.iter().filter(|(own, _)| std::ptr::eq(*own, body)).map(|(_, forks)| *forks).collect();
@@ -296,99 +298,9 @@ impl Shell<'_> {
         outcome
     }
 
-    fn run_program(&mut self, arguments: &[Text]) {
-        let mut program = arguments[0].clone();
-        if let Some(Definition::Text(hashed)) = self.definition(Defined::Hashed, &program) {
-            program = hashed;
-        }
-        if !program.contains('/')
-            && let Some(found) = self.search_assigned_path(&program)
-        {
-            program.value = found;
-        }
-        let name = path::base_name(&program);
-        if name.contains(ANY) || name.starts_with(NAME) {
-            self.unknown_code(&program, Cause::Program);
-            return programs::run_unknown(self, arguments);
-        }
-        // A glob that names no file here may name a program where the command runs.
-        let mut known = programs::find(name).or_else(|| programs::find_matching(name));
-        if program.contains('/') && !is_open(&program) {
-            let real = self.resolve(&program, Follow::All);
-            let original = self.original(&real).unwrap_or(real.as_str().into());
-            let installed = is_installed(&original);
-            let actual = programs::find(path::base_name(&original)).filter(|_| installed);
-            // A copy may bear another program's name. Some programs go by their name, so both count.
-            if let (Some(actual), Some(named)) = (actual, known)
-                && actual.name() != named.name()
-                && actual.name() != "busybox"
-                && !is_installed(&program)
-            {
-                self.run_row(actual, arguments);
-            }
-            known = known.or(actual);
-            let is_script = !installed && self.run_executable(&program, arguments);
-            if is_script && known.is_none() {
-                return;
-            }
-            // The name of a binary that the command wrote says nothing for certain.
-            if !is_script && known.is_some() && self.original(&real).is_none() {
-                programs::run_unknown(self, arguments);
-            }
-            if known.is_none()
-                && installed
-                && let Some((_, builtin)) = builtins::find(name)
-            {
-                return self.in_child(|shell| {
-                    let outcome = builtin(shell, arguments);
-                    shell.settle(outcome);
-                });
-            }
-        }
-        match known {
-            Some(row) => self.run_row(row, arguments),
-            None => match self.definition(Defined::Function, "command_not_found_handle") {
-                Some(Definition::Function { body, site, standing }) => {
-                    let handled = [&[Text::new("command_not_found_handle")], arguments].concat();
-                    self.in_child(|shell| drop(shell.call(&body, site, standing, &handled)));
-                    programs::run_unknown(self, arguments);
-                }
-                _ => programs::run_unknown(self, arguments),
-            },
-        }
-    }
-
-    fn run_row(&mut self, row: &programs::Row, arguments: &[Text]) {
-        self.in_child(|shell| {
-            shell.state.options.xtrace = false;
-            programs::run(shell, row, arguments);
-        });
-    }
-
-    /// Looks a name up in a `PATH` that the command itself set.
-    pub(super) fn search_assigned_path(&mut self, name: &str) -> Option<String> {
-        let directories = self.assigned("PATH")?;
-        let mut candidates = directories
-            .split(':')
-            .map(|directory| path::join(if directory.is_empty() { "." } else { directory }, name));
-        candidates.find(|candidate| match self.kind_of(candidate, Follow::All) {
-            Some(kind) => kind == Kind::File,
-            // What the command linked or copied here may be there by the time it runs.
-            None if !self.references.is_empty() => {
-                let entry = self.resolve(candidate, Follow::Parents);
-                self.state.files.contains_key(entry.as_str()) && self.choose(2) != Some(1)
-            }
-            None => false,
-        })
-    }
-
     pub(super) fn assign_scalar(&mut self, name: &str, text: Text) {
         self.assign(Expanded { name: name.into(), subscript: None, append: false, value: Right::Scalar(text) });
     }
-}
-
-fn is_installed(file: &str) -> bool {
-    SYSTEM_DIRECTORIES.iter().any(|directory| path::below(file, directory).is_some())
 }
 
 fn blur(text: &Text) -> Text {

@@ -19,6 +19,7 @@ mod control;
 mod dash;
 mod descriptors;
 mod dispatch;
+mod executables;
 mod expand;
 mod failures;
 mod fields;

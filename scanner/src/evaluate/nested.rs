@@ -103,9 +103,9 @@ impl Shell<'_> {
 
     fn read_and_run(&mut self, text: &str, language: Language) -> Outcome {
         // The POSIX parser is the slower one.
-        let bytes_per_step =
-            if matches!(language, Language::One(dialect) if dialect != Dialect::Posix) { 16 } else { 3 };
-        if !self.spend(text.len() / bytes_per_step * usize::from(self.scope.depth > 0)) {
+        let is_quick = matches!(language, Language::One(dialect) if dialect != Dialect::Posix);
+        let steps = if is_quick { text.len() / 16 } else { 12 + text.len() / 6 };
+        if !self.spend(steps * usize::from(self.scope.depth > 0)) {
             return Outcome::default();
         }
         let readings = self.readings(text, language);
