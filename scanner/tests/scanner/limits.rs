@@ -46,6 +46,7 @@ fn past_a_limit_the_verdict_names_it() {
         (format!("{{ {}}}", "a;".repeat(100_001)), "block"),
         ("a ".repeat(300_001), "word"),
         ("(a);".repeat(100_001), "word"),
+        (r#""${a:-<(a)}" "#.repeat(30_000), "word"),
         (format!("exec {}; {}", (3..999).map(|n| format!("{n}<a ")).collect::<String>(), "a;".repeat(9000)), "step"),
         (format!("echo `{0}` `{0}`", "a ".repeat(150_000)), "word"),
     ] {

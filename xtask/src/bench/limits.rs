@@ -46,6 +46,7 @@ const SHAPES: &[(&str, &[(&str, usize)])] = &[
     ("Bad substitutions", &[("sh -c ': ${a/} ${a/} ${a/} ${a/} ${a/} ${a/} ${a/} ${a/}';", 3000)]),
     ("Dollar quotes", &[(": $'a';", 20_000)]),
     ("Pipes in defaults", &[("\"${a:-<(a)}\" ", 78_000)]),
+    ("Pipes in defaults, within the limits", &[("\"${a:-<(a)}\" ", 22_000)]),
     ("Syntax errors", &[("a)|", 50_000)]),
     ("Unclosed patterns", &[("v='", 1), ("[+(", 300_000), ("'; : $v", 1)]),
     ("Inputs of `parallel`", &[("parallel rm ", 1), ("::: a ", 100_000)]),

@@ -1,6 +1,6 @@
 //! Reads quotes and expansions as the shells do.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -44,7 +44,7 @@ pub struct Reader<'t> {
     /// What must be spelled otherwise for the parser: a line continuation inside a token, or a short form of zsh.
     respellings: Vec<(Range<usize>, &'static str)>,
     pub allowance: &'t Allowance,
-    words: usize,
+    words: Cell<usize>,
     pub stage: Stage,
     /// How many subscripts a brace has cut short.
     pub cut_subscripts: usize,
@@ -61,7 +61,7 @@ impl<'t> Reader<'t> {
             depth,
             respellings: Vec::new(),
             allowance,
-            words: 0,
+            words: Cell::new(0),
             stage: Stage::Parsing,
             cut_subscripts: 0,
             last_bracket: OnceCell::new(),
@@ -248,9 +248,9 @@ impl<'t> Reader<'t> {
     }
 
     /// All of a text is parsed before any step is counted, and each word takes microseconds.
-    pub fn count_words(&mut self, words: usize) -> Read<()> {
-        self.words += words;
-        if self.words > Limit::Words.value() { Err(SyntaxError::Limit(Limit::Words)) } else { Ok(()) }
+    pub fn count_words(&self, words: usize) -> Read<()> {
+        self.words.update(|counted| counted + words);
+        if self.words.get() > Limit::Words.value() { Err(SyntaxError::Limit(Limit::Words)) } else { Ok(()) }
     }
 
     /// Takes back a reading, with what it asked to have respelled.

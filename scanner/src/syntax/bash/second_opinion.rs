@@ -16,6 +16,8 @@ use crate::syntax::{Dialect, SyntaxError};
 const OPENERS: [&str; 4] = ["$(", "`", "<(", ">("];
 /// shuck's time and stack grow quickly with nesting, which this bounds.
 const MOST_BRACKETS: usize = 24;
+/// Starting the parser takes as long as reading this many words.
+const PARSE_AS_WORDS: usize = 10;
 
 pub(super) fn on_atom(reader: &Reader<'_>, range: Range<usize>, parts: &mut Vec<Part>) -> Read<()> {
     // The atom of a loop's header ends a few bytes short, wherever that is.
@@ -50,6 +52,7 @@ fn add_sighted(reader: &Reader<'_>, range: Range<usize>, frame: (&str, &str), pa
     if !has_inert_opener(parts) || text.matches(['(', '{', '[']).count() > MOST_BRACKETS {
         return Ok(());
     }
+    reader.count_words(PARSE_AS_WORDS)?;
     for offset in sightings(&format!("{}{text}{}", frame.0, frame.1), reader.dialect) {
         let Some(at) = offset.checked_sub(frame.0.len()).filter(|at| text.is_char_boundary(*at)) else { continue };
         let escaped = (at - text[..at].trim_end_matches('\\').len()) % 2 == 1;
