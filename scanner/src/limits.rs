@@ -36,7 +36,7 @@ impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, unit) = match self {
             Self::Size => ("size", "bytes"),
-            Self::Words => ("word", "words and parentheses in one text"),
+            Self::Words => ("word", "words, redirects and brackets in one text"),
             Self::Nesting => ("nesting", "levels of syntax"),
             Self::Chain => ("chain", "operators in one list or pipeline"),
             Self::Block => ("block", "commands in one compound command"),

@@ -73,9 +73,9 @@ impl Shell<'_> {
     /// Whether a word may name something that is guarded, or be more than a name.
     pub fn may_matter(&mut self, word: &Text) -> bool {
         let (sensitive, real) = (self.around.sensitive, self.resolve(word, Follow::All));
-        let is_related = |landmark: &String| {
-            path::below(landmark, &real).is_some() || path::base_name(landmark) == path::base_name(word)
-        };
+        let name = path::base_name(word);
+        let is_related =
+            |landmark: &String| path::below(landmark, &real).is_some() || path::base_name(landmark) == name;
         is_open(word)
             || word.contains([' ', ';', '$', '`', '\'', '"'])
             || sensitive.is_protected(&real)

@@ -17,7 +17,6 @@ const MOST_RECURSION: usize = 3;
 const MOST_GUESSES: usize = 3;
 const LONG_LIST: usize = 10_000;
 const SPECIAL_BUILTINS: &str = ": . break continue eval exec exit export readonly return set shift times trap unset";
-const TAKE_ONE_NUMBER: &str = "break continue exit return shift";
 
 impl Shell<'_> {
     pub(super) fn simple(&mut self, simple: &Simple) -> Outcome {
@@ -94,8 +93,8 @@ impl Shell<'_> {
     fn record(&mut self, arguments: &[Text]) {
         let shown = |text: &Text| if text.flow.exposes().is_some() { ANY.into() } else { text.value.clone() };
         self.spend(arguments.iter().map(|text| 8 + text.len()).sum::<usize>() / 48);
-        // Each wrapper copies the words that it hands on, which matters for a long list.
-        self.spend(if arguments.len() > LONG_LIST { arguments.len() * self.scope.depth / 2 } else { 0 });
+        // A program copies its words, and so does each wrapper that hands them on. That matters for a long list.
+        self.spend(if arguments.len() > LONG_LIST { arguments.len() * (2 + self.scope.depth) / 2 } else { 0 });
         self.trace.commands.push(Invocation {
             arguments: arguments.iter().map(shown).collect(),
             span: self.scope.span,
@@ -190,7 +189,7 @@ impl Shell<'_> {
         if untouched.is_some() && is_among(&arguments[0], SPECIAL_BUILTINS) {
             self.may_exit();
         }
-        if arguments.len() > 2 && is_among(&arguments[0], TAKE_ONE_NUMBER) {
+        if arguments.len() > 2 && is_among(&arguments[0], builtins::TAKE_ONE_NUMBER) {
             self.may_abandon();
         }
         let mut outcome = builtin(self);

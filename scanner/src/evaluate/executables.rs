@@ -26,16 +26,17 @@ impl Shell<'_> {
             return programs::run_unknown(self, arguments);
         }
         // A glob that names no file here may name a program where the command runs.
-        let mut known = programs::find(name).or_else(|| programs::find_matching(name));
+        let mut known = programs::find(name).or_else(|| programs::find_matching(self, name));
         if program.contains('/') && !is_open(&program) {
             let real = self.resolve(&program, Follow::All);
-            let original = self.original(&real).unwrap_or(real.as_str().into());
-            let installed = is_installed(&original);
-            let actual = programs::find(path::base_name(&original)).filter(|_| installed);
+            let original = self.original(&real);
+            let content_at = original.as_deref().unwrap_or(&real);
+            let installed = is_installed(content_at);
+            let actual = installed.then(|| programs::find(path::base_name(content_at))).flatten();
             // A copy may bear another program's name. Some programs go by their name, so both count.
             if let (Some(actual), Some(named)) = (actual, known)
                 && actual.name() != named.name()
-                && actual.name() != "busybox"
+                && !actual.goes_by_name
                 && !is_installed(&program)
             {
                 self.run_row(actual, arguments);
@@ -46,7 +47,7 @@ impl Shell<'_> {
                 return;
             }
             // The name of a binary that the command wrote says nothing for certain.
-            if !is_script && known.is_some() && self.original(&real).is_none() {
+            if !is_script && known.is_some() && original.is_none() {
                 programs::run_unknown(self, arguments);
             }
             if known.is_none()

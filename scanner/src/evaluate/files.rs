@@ -56,11 +56,12 @@ impl Shell<'_> {
 
     pub fn resolve(&mut self, path: &str, follow: Follow) -> String {
         let absolute = if path.starts_with(['/', ANY]) { path.into() } else { path::join(&self.directory(), path) };
-        // `realpath` and its kin work a component at a time, so they take a path that no system call would.
+        // `realpath`, `cd`, git and others tidy a path themselves, so they take one that no system call would.
         let is_padded = absolute.len() > 2 * LONGEST_PATH && self.spend(absolute.len() / 64) && is_known(&absolute);
         let absolute = if is_padded { path::tidy(&absolute) } else { absolute };
-        // Each directory on the way is looked for among what the command has made, and so is each above that.
-        let lookups = if self.may_have_made(&absolute) { absolute.matches('/').count().pow(2) / 128 } else { 0 };
+        // Each directory on the way is looked for among what the command has made, and each above that among its copies.
+        let depth = if self.may_have_made(&absolute) { absolute.matches('/').count() } else { 0 };
+        let lookups = depth.pow(2) / if self.references.is_empty() { 128 } else { 16 };
         if absolute.len() > 2 * LONGEST_PATH || !self.spend(1 + absolute.len() / 64 + lookups) {
             return format!("/{}", crate::text::FRESH);
         }

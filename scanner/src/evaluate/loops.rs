@@ -1,6 +1,6 @@
 //! Loops: unrolled over known input, and otherwise widened until nothing changes.
 
-use std::rc::Rc;
+use imbl::ordmap::DiffItem;
 
 use super::Shell;
 use super::descriptors::Channel;
@@ -125,12 +125,13 @@ fn consumes(before: &State, after: &State) -> bool {
 
 /// Pipes get new names in each round, which would keep a loop from ever reaching a fixed point.
 fn drop_new_pipes(State { files, descriptors, .. }: &mut State, earlier: &State) {
-    let prefix: Rc<str> = PIPES.into();
-    let pipes =
-        files.range(prefix.clone()..).map(|(path, _)| path.clone()).take_while(|path| path.starts_with(&*prefix));
-    for pipe in
-        pipes.filter(|pipe| !earlier.files.contains_key(pipe) && !descriptors.holds_pipe(pipe)).collect::<Vec<_>>()
-    {
-        files.remove(&pipe);
+    // The two share most of their entries, and there may be thousands of older pipes.
+    for difference in earlier.files.diff(&files.clone()) {
+        if let DiffItem::Add(path, _) = difference
+            && path.starts_with(PIPES)
+            && !descriptors.holds_pipe(path)
+        {
+            files.remove(path);
+        }
     }
 }

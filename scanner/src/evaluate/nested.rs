@@ -104,7 +104,7 @@ impl Shell<'_> {
     fn read_and_run(&mut self, text: &str, language: Language) -> Outcome {
         // The POSIX parser is the slower one.
         let is_quick = matches!(language, Language::One(dialect) if dialect != Dialect::Posix);
-        let steps = if is_quick { text.len() / 16 } else { 12 + text.len() / 6 };
+        let steps = if is_quick { 4 + text.len() / 16 } else { 48 + text.len() / 6 };
         if !self.spend(steps * usize::from(self.scope.depth > 0)) {
             return Outcome::default();
         }
@@ -223,7 +223,7 @@ impl Shell<'_> {
             shell.state.options = shell.state.options.doubted();
             // Only exported functions are inherited, so each may or may not be there.
             for (key, possible) in shell.state.definitions.clone() {
-                let inherited = key.0 == Defined::Function && shell.spend(1);
+                let inherited = shell.spend(1) && key.0 == Defined::Function;
                 let possible = super::state::union(if inherited { &possible } else { &[] }, &[Definition::None]);
                 shell.state.definitions.insert(key, possible.into());
             }

@@ -87,14 +87,8 @@ impl Shell<'_> {
         self.has(*shells).then(|| Value::open(Text::new(*hole)))
     }
 
-    fn has(&mut self, [bash, zsh, ksh, posix]: [Has; 4]) -> bool {
-        let has = match self.scope.dialect {
-            Dialect::Bash => bash,
-            Dialect::Zsh => zsh,
-            Dialect::Ksh => ksh,
-            Dialect::Posix => posix,
-        };
-        match has {
+    fn has(&mut self, columns: [Has; 4]) -> bool {
+        match self.scope.dialect.column(columns) {
             Yes => true,
             Perhaps => self.choose(2) != Some(1),
             No => false,

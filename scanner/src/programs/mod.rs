@@ -35,9 +35,10 @@ pub fn find(name: &str) -> Option<&'static Row> {
         .or_else(|| name.contains(char::is_uppercase).then(|| exact(&name.to_lowercase())).flatten())
 }
 
-pub fn find_matching(glob: &str) -> Option<&'static Row> {
+pub fn find_matching(shell: &mut Shell<'_>, glob: &str) -> Option<&'static Row> {
     let is_glob = glob.len() < 32 && glob.contains(['*', '?', '[']) && glob.contains(char::is_alphabetic);
-    is_glob.then(|| rows().find(|row| crate::pattern::matches(glob, row.name()))).flatten()
+    let pattern = (is_glob && shell.spend(rows().count() / 8)).then(|| crate::pattern::Pattern::new(glob))?;
+    rows().find(|row| pattern.matches(row.name()))
 }
 
 /// Whether the program does nothing with its input but filter it.

@@ -23,6 +23,8 @@ pub struct Row {
     /// A secret among its arguments is being used: a password, a pattern, a script's input. Other programs would quote
     /// it in an error message.
     pub takes_secrets: bool,
+    /// It is many programs in one, and acts as whichever it is called.
+    pub goes_by_name: bool,
     pub output: Output,
     pub starts: StartedShell,
     /// For a program that roles cannot describe. It takes the place of the operands' roles and the output.
@@ -118,6 +120,7 @@ pub const fn row(names: &'static str, examples: &'static str) -> Row {
         last: None,
         options_first: false,
         takes_secrets: false,
+        goes_by_name: false,
         output: Output::Unknown,
         starts: StartedShell::Any,
         model: None,
@@ -159,6 +162,10 @@ impl Row {
 
     pub const fn takes_secrets(self) -> Self {
         Self { takes_secrets: true, ..self }
+    }
+
+    pub const fn goes_by_name(self) -> Self {
+        Self { goes_by_name: true, ..self }
     }
 
     pub const fn prints(self, output: Output) -> Self {

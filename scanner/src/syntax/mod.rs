@@ -22,6 +22,18 @@ pub enum Dialect {
     Posix,
 }
 
+impl Dialect {
+    /// Its own entry in a table's row.
+    pub fn column<T>(self, [bash, zsh, ksh, posix]: [T; 4]) -> T {
+        match self {
+            Self::Bash => bash,
+            Self::Zsh => zsh,
+            Self::Ksh => ksh,
+            Self::Posix => posix,
+        }
+    }
+}
+
 /// What a front end made of a text.
 #[derive(Debug, Default)]
 pub struct Reading {

@@ -49,6 +49,11 @@ fn past_a_limit_the_verdict_names_it() {
         (r#""${a:-<(a)}" "#.repeat(30_000), "word"),
         (format!("exec {}; {}", (3..999).map(|n| format!("{n}<a ")).collect::<String>(), "a;".repeat(9000)), "step"),
         (format!("echo `{0}` `{0}`", "a ".repeat(150_000)), "word"),
+        (format!("a{}", " >b".repeat(150_000)), "word"),
+        ("=(a)".repeat(10_000), "word"),
+        (format!("a=({})", "{ ".repeat(10_000)), "word"),
+        (format!("a=({})", ";((a))".repeat(10_000)), "word"),
+        (format!("a=({})", "`{` ".repeat(30_000)), "word"),
     ] {
         assert!(scratch.scanner().scan(&command).reason.contains(&format!("{limit} limit")), "{limit}");
     }
@@ -82,6 +87,9 @@ fn long_commands_within_the_limits_are_read_to_the_end() {
         format!("tar cf a.tar --remove-files {}; ", "a ".repeat(20_000)),
         format!("v='{}'; : $v; ", "[+(".repeat(100_000)),
         format!("sed 's/{}' notes.txt; ", "[".repeat(100_000)),
+        format!("{{ {}}}; ", "f(){ case $1 in (a)ls;; esac; (((1)*(2))); }; ".repeat(400)),
+        "cat < <(while read -r l; do echo \"$l\"; done < notes.txt | sort); ".repeat(1000),
+        format!("find {}-delete; ", "build/a ".repeat(10_000)),
     ];
     for prefix in prefixes {
         let rules =
@@ -246,6 +254,9 @@ fn work_that_grows_faster_than_the_text_counts_as_steps() {
         format!("tar {}", "cv".repeat(450_000)),
         format!("perl -e '$v0 = \"a\"; {}'", numbered(|n| format!("$v{} = $v{n} . \"$v{n}\"; ", n + 1))),
         format!("cat {}", "<(a) ".repeat(70_000)),
+        "q?q; ".repeat(9000),
+        format!("{}{}", numbered(|n| format!("alias a{n}=b; ")), "zsh -c :; ".repeat(100)),
+        format!("ln -s a b; {}", format!("cat {}f; ", "d/".repeat(40)).repeat(5000)),
     ] {
         assert!(scanner.scan(&command).reason.contains("step limit"), "{}", &command[..20]);
     }

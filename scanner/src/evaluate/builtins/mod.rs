@@ -11,7 +11,7 @@ mod refusals;
 mod stack;
 
 pub use declare::declare;
-pub use refusals::may_refuse;
+pub use refusals::{TAKE_ONE_NUMBER, may_refuse};
 pub use stack::view as directory_stack;
 
 use super::Shell;

@@ -18,6 +18,7 @@ enum Takes {
 
 use Takes::{Anything, Nothing, Number, Options};
 
+pub const TAKE_ONE_NUMBER: &str = "break continue exit return shift";
 const DECLARE_IN_BASH: Takes = Options("+aAfFgiIlnprtux");
 const DECLARE_IN_ZSH: Takes = Options("+aAEfFghHilLmprRtTuUxZ");
 
@@ -27,7 +28,7 @@ const TAKEN: &[(&str, [Takes; 4])] = &[
     ("echo true : false test [", [Anything; 4]),
     ("cd pwd", [Options("LP"); 4]),
     ("printf", [Options("v:"), Options("v:"), Options(""), Options("")]),
-    ("exit return break continue shift", [Number; 4]),
+    (TAKE_ONE_NUMBER, [Number; 4]),
     ("export", [Options("fnp"), Options("p"), Options("p"), Options("p")]),
     ("set", [Options("+aBbCEefHhkmno:PpTtuvx"), Options("+A:aCefo:uvx"), Options("+A:aCefo:uvx"), Options("+aCefo:uvx")]),
     ("chdir", [Nothing, Options("LP"), Nothing, Nothing]),
@@ -61,17 +62,12 @@ const SURE_OPTIONS: &str = "allexport errexit noclobber noglob nounset pipefail 
 
 pub fn may_refuse(shell: &Shell<'_>, arguments: &[Text]) -> bool {
     let (name, words) = (&*arguments[0], &arguments[1..]);
-    let Some((_, [bash, zsh, ksh, posix])) = TAKEN.iter().find(|(names, _)| is_among(name, names)) else {
+    let Some((_, columns)) = TAKEN.iter().find(|(names, _)| is_among(name, names)) else {
         return false;
     };
-    let takes = match shell.scope.dialect {
-        Dialect::Zsh => zsh,
-        _ if name == "local" && shell.locals.is_empty() => &Nothing,
-        Dialect::Bash => bash,
-        Dialect::Ksh => ksh,
-        Dialect::Posix => posix,
-    };
-    match takes {
+    let dialect = shell.scope.dialect;
+    match dialect.column(*columns) {
+        _ if name == "local" && shell.locals.is_empty() && dialect != Dialect::Zsh => true,
         Nothing => true,
         Options(letters) => !are_taken(words, letters),
         Number => words.len() > 1 || !words.iter().all(|word| is_number(word)),

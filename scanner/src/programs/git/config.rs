@@ -39,7 +39,6 @@ pub fn overrides(shell: &mut Shell<'_>, call: &Call<'_>) -> bool {
     if &*call.operands[0] == "push" && settings.iter().any(forces) {
         shell.hazard(Hazard::RewriteRemote, "git -c remote.….push");
     }
-    let arguments: String = call.operands[1..].iter().map(|word| format!(" {}", word.quoted())).collect();
     let mut aliased = false;
     for (key, value) in settings.iter().filter(|(key, _)| runs_a_program(key)) {
         match (key.strip_prefix("alias."), value.strip_prefix('!')) {
@@ -47,6 +46,7 @@ pub fn overrides(shell: &mut Shell<'_>, call: &Call<'_>) -> bool {
             (Some(_), command) => {
                 aliased = command.is_some();
                 hand_on_aliases(shell, &settings, key);
+                let arguments: String = call.operands[1..].iter().map(|word| format!(" {}", word.quoted())).collect();
                 shell.run_in_shell(
                     &value.with(command.map_or(format!("git {}", value.value), str::to_owned) + &arguments),
                 );

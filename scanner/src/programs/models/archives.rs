@@ -75,6 +75,9 @@ impl Packing {
     pub fn of(shell: &mut Shell<'_>, members: &[Text], excluded: &[&Text]) -> Self {
         let (mut names, mut flow) = (Vec::new(), Flow::default());
         for member in members {
+            if !shell.spend(2) {
+                break;
+            }
             if &**member == "-" {
                 flow.add(&shell.input(false).flow);
                 continue;

@@ -132,9 +132,9 @@ fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, emptied
         },
         Action::Write(file) => shell.write(file, &Text::new(ANY)),
         Action::Delete => {
+            let emptied: foldhash::HashSet<&str> = emptied.iter().map(|start| &**start).collect();
             for file in &files {
-                let is_emptied = shell.spend(emptied.len() / 256) && emptied.contains(file);
-                shell.delete(file, if is_emptied { Reach::Tree } else { Reach::Entry });
+                shell.delete(file, if emptied.contains(&**file) { Reach::Tree } else { Reach::Entry });
             }
         }
         Action::Execute { command, batched, in_directory } => {

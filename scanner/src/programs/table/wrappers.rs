@@ -38,7 +38,7 @@ pub const ROWS: &[Row] = &[
     wrapper("gargs", "echo notes.txt | gargs -p 1 'rm {}'").operands(&[Words]).options(&[("-l= --log=", Log), ("-d --dry-run", DryRun)])
         .also("-p= -n= -r= -s= --procs= --nlines= --retry= --sep=").model(feeders::parallel),
     wrapper("fd fdfind", "fdfind -e json . build -x rm").model(fd::fd),
-    wrapper("busybox toybox coreutils", "busybox rm notes.txt").starts(Own),
+    wrapper("busybox toybox coreutils", "busybox rm notes.txt").starts(Own).goes_by_name(),
     wrapper("ionice", "ionice -c 3 rm notes.txt").options(&[("-p= -P= -u=", DryRun)]).also("-c= -n= --class= --classdata="),
     wrapper("taskset", "taskset -c 0-999 rm notes.txt").operands(&[Text, Command]).options(&[("-p --pid", DryRun)]),
     wrapper("chrt", "chrt -o 0 rm notes.txt").operands(&[Text, Command]).options(&[("-p --pid -m --max", DryRun)]).also("-T= -P= -D="),

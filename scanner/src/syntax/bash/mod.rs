@@ -59,8 +59,10 @@ impl Reader<'_> {
     fn script_in_pieces(&mut self) -> Option<Reading> {
         let (mut script, mut line_starts) = (Vec::new(), Vec::new());
         while self.text.len() > PIECE_BYTES {
+            let is_first = self.at == 0;
             let piece = self.script(Closer::EndOfPiece);
             match piece.error {
+                _ if is_first && self.rest().is_empty() => return Some(piece),
                 None => {
                     let own = piece.line_starts.iter().map(|index| script.len() + index);
                     line_starts.extend(Some(script.len()).filter(|index| *index > 0).into_iter().chain(own));
@@ -90,7 +92,10 @@ impl Reader<'_> {
                 script.extend(ledger.audit());
                 Reading { script, line_starts, ..Reading::default() }
             }
-            None => self.parsed(outline),
+            None => match self.count_words(outline.searches_as_words()) {
+                Ok(()) => self.parsed(outline),
+                Err(limit) => return Reading::failed(limit),
+            },
         };
         Reading { error: error.or(reading.error), ..reading }
     }

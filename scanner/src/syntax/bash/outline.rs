@@ -19,6 +19,7 @@ pub const ARITHMETIC_MASK: char = '_';
 pub const PIECE_BYTES: usize = 1024;
 
 const PARENTHESES_AS_WORDS: usize = 2;
+const SEARCHED_BYTES_PER_WORD: usize = 512;
 
 /// Operators that the parser lacks or splits in two, and what it gets instead. Longest first.
 const RESPELLED: &[(&str, &str, Option<Dialect>)] = &[
@@ -67,6 +68,7 @@ pub struct Outline {
     pub here_documents: Vec<(usize, Option<Word>)>,
     pub deepest: usize,
     pub operators: usize,
+    groups_in_arrays: usize,
 }
 
 pub struct Outliner<'r, 't> {
@@ -103,6 +105,18 @@ impl Outline {
             starts.extend((separator == Some(b'\n')).then_some(index));
         }
         starts
+    }
+
+    /// From each bracket the parser searches to the end of what could be one word. In `(a)(a)(a)`, in an array
+    /// or after a brace that stays open, that may be the end of the text.
+    pub fn searches_as_words(&self) -> usize {
+        let runs_on = |after: &&str| after.starts_with(|next| !" \t\n;&|<>".contains(next));
+        let touching = self.skeleton.split(')').skip(1).filter(runs_on).count().min(self.skeleton.matches('(').count());
+        let depths = self.skeleton.matches(['{', '}']).scan(0usize, |depth, brace| {
+            *depth = if brace == "{" { *depth + 1 } else { depth.saturating_sub(1) };
+            Some(*depth)
+        });
+        (touching + self.groups_in_arrays + depths.max().unwrap_or(0)) * self.skeleton.len() / SEARCHED_BYTES_PER_WORD
     }
 
     /// After an error, the outline is of the lines before it.
@@ -281,6 +295,7 @@ impl Outliner<'_, '_> {
     }
 
     fn redirect(&mut self) -> Read<()> {
+        self.reader.count_words(1)?;
         let (rest, dialect) = (self.reader.rest(), self.reader.dialect);
         let respelled = RESPELLED
             .iter()
@@ -311,6 +326,7 @@ impl Outliner<'_, '_> {
     fn open_parenthesis(&mut self) -> Read<()> {
         let header = self.previous_word == "for";
         let start = self.reader.at;
+        self.outline.groups_in_arrays += usize::from(self.open.contains(&Open::Array));
         if (self.at_command || header)
             && let Some(expression) = self.reader.arithmetic("((")?
         {

@@ -14,6 +14,8 @@ use crate::syntax::{Dialect, Origin, Reading, SyntaxError};
 
 /// Removing one line continuation can reveal another, but not without end.
 const MOST_PASSES: usize = 4;
+/// Starting the parser takes as long as reading this many words.
+pub const PARSE_AS_WORDS: usize = 10;
 
 pub type Read<T> = Result<T, SyntaxError>;
 
@@ -305,6 +307,7 @@ impl<'t> Reader<'t> {
         let body = escapes::in_backticks(raw, context == Context::DoubleQuotes);
         self.count_words(1 + body.matches([' ', '\t', '\n', ';', '&', '|', '<', '>']).count())?;
         let reading = self.inner(&body, self.origin.nested(range, body == raw))?.whole_script();
+        self.count_words(if reading.error.is_some() { PARSE_AS_WORDS } else { 0 })?;
         Ok(Part::Substitution(Rc::new(reading.deferred()?), Substitution::Output))
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use shuck_ast as ast;
 
-use super::reader::{Context, Read, Reader};
+use super::reader::{Context, PARSE_AS_WORDS, Read, Reader};
 use crate::limits::with_stack;
 use crate::syntax::tree::{Operation, Part};
 use crate::syntax::{Dialect, SyntaxError};
@@ -16,8 +16,6 @@ use crate::syntax::{Dialect, SyntaxError};
 const OPENERS: [&str; 4] = ["$(", "`", "<(", ">("];
 /// shuck's time and stack grow quickly with nesting, which this bounds.
 const MOST_BRACKETS: usize = 24;
-/// Starting the parser takes as long as reading this many words.
-const PARSE_AS_WORDS: usize = 10;
 
 pub(super) fn on_atom(reader: &Reader<'_>, range: Range<usize>, parts: &mut Vec<Part>) -> Read<()> {
     // The atom of a loop's header ends a few bytes short, wherever that is.
