@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
-use super::{medians, resident};
+use super::cores::{GAIN_COLUMNS, Scaling};
+use super::resident;
 use crate::scratch::Scratch;
 
 const ARGUMENTS: [&str; 3] = ["check", "--jsonl", "-"];
@@ -19,19 +20,19 @@ pub fn run(scratch: &Scratch, commands: &Path) -> Result<()> {
     let [input, longer] = ["batch", "longer"].map(|name| scratch.temporary.join(name));
     fs::write(&input, &text)?;
     fs::write(&longer, text.repeat(10))?;
-    let [one, two] = medians(["1", "2"].map(|threads| {
+    let command = || {
         let mut command = scratch.command(&scratch.binary);
-        command.args(ARGUMENTS).env("RAYON_NUM_THREADS", threads);
-        (command, input.as_path())
-    }))?;
+        command.args(ARGUMENTS);
+        command
+    };
+    let Scaling { one_thread, two_threads, gain, gain_of_processes } = Scaling::measure(command, &input)?;
     let lines = text.lines().count();
-    println!("\n| `check --jsonl` | One thread | Two threads | Gain | Resident | With 10 times the lines |");
-    println!("|---|--:|--:|--:|--:|--:|");
+    println!("\n| `check --jsonl` | One thread | Two threads | {GAIN_COLUMNS} | Resident | With 10 times the lines |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
     println!(
-        "| {lines} lines | {:.0} a second | {:.0} a second | {:.2}× | {:.1} MiB | {:.1} MiB |",
-        lines as f64 / one,
-        lines as f64 / two,
-        one / two,
+        "| {lines} lines | {:.0} a second | {:.0} a second | {gain} | {gain_of_processes} | {:.1} MiB | {:.1} MiB |",
+        lines as f64 / one_thread,
+        lines as f64 / two_threads,
         resident(scratch, &ARGUMENTS, &input)?,
         resident(scratch, &ARGUMENTS, &longer)?,
     );

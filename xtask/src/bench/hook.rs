@@ -32,7 +32,7 @@ pub fn run(root: &Path, scratch: &Scratch, runs: u32) -> Result<()> {
             if *name == COLD {
                 command.env("SHELLSIEVE_SESSION_ID", round.to_string());
             }
-            times.extend(Some(time(command, &payload)?).filter(|_| round >= WARM_UP_RUNS));
+            times.extend(Some(time(std::slice::from_mut(command), &payload)?).filter(|_| round >= WARM_UP_RUNS));
         }
     }
     times.iter_mut().for_each(|times| times.sort());

@@ -1,6 +1,7 @@
 //! Whole-process benchmarks. Each is a ratio of runs that take turns, so that it holds on other machines too.
 
 mod batch;
+mod cores;
 mod growth;
 mod hook;
 mod limits;
@@ -40,11 +41,16 @@ pub fn run(root: &Path, Options { runs, binary, commands }: Options) -> Result<(
     limits::run(&scratch)
 }
 
-/// One run from start to exit, with a file on standard input.
-fn time(command: &mut Command, input: &Path) -> Result<Duration> {
-    command.stdin(File::open(input)?).stdout(Stdio::null());
+/// From the start of these commands to the exit of the last, each with a file on standard input.
+fn time(commands: &mut [Command], input: &Path) -> Result<Duration> {
+    for command in &mut *commands {
+        command.stdin(File::open(input)?).stdout(Stdio::null());
+    }
     let start = Instant::now();
-    ensure!(command.status()?.success(), "{command:?} failed on {}", input.display());
+    let children = commands.iter_mut().map(Command::spawn).collect::<Result<Vec<_>, _>>()?;
+    for (mut child, command) in children.into_iter().zip(commands) {
+        ensure!(child.wait()?.success(), "{command:?} failed on {}", input.display());
+    }
     Ok(start.elapsed())
 }
 
@@ -53,7 +59,7 @@ fn medians<const N: usize>(mut runs: [(Command, &Path); N]) -> Result<[f64; N]> 
     let mut times = [[Duration::ZERO; TURNS]; N];
     for turn in 0..TURNS {
         for ((command, input), times) in runs.iter_mut().zip(&mut times) {
-            times[turn] = time(command, input)?;
+            times[turn] = time(std::slice::from_mut(command), input)?;
         }
     }
     Ok(times.map(|mut times| times.select_nth_unstable(TURNS / 2).1.as_secs_f64()))

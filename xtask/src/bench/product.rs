@@ -4,19 +4,21 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::medians;
+use super::cores::{GAIN_COLUMNS, Scaling};
 use crate::scratch::Scratch;
 
-const ONE_IN: &str = "97";
+const ONE_IN: &str = "199";
 
 pub fn run(scratch: &Scratch) -> Result<()> {
     let xtask = std::env::current_exe()?;
-    let [one, two] = medians(["1", "2"].map(|threads| {
+    let command = || {
         let mut command = scratch.command(&xtask);
-        command.args(["corpus", "--full", "--one-in", ONE_IN]).env("RAYON_NUM_THREADS", threads);
-        (command, Path::new("/dev/null"))
-    }))?;
-    println!("\n| `corpus --full` | One thread | Two threads | Gain |\n|---|--:|--:|--:|");
-    println!("| One cell in {ONE_IN} | {one:.2} s | {two:.2} s | {:.2}× |", one / two);
+        command.args(["corpus", "--full", "--one-in", ONE_IN]);
+        command
+    };
+    let Scaling { one_thread, two_threads, gain, gain_of_processes } =
+        Scaling::measure(command, Path::new("/dev/null"))?;
+    println!("\n| `corpus --full` | One thread | Two threads | {GAIN_COLUMNS} |\n|---|--:|--:|--:|--:|");
+    println!("| One cell in {ONE_IN} | {one_thread:.2} s | {two_threads:.2} s | {gain} | {gain_of_processes} |");
     Ok(())
 }
