@@ -23,6 +23,8 @@ pub const UNASSIGNED: &[Rule] = &[
     rule("v=@P; ((1 ? 1 : (v = 2))); ⟨\"$v\"⟩").bash(),
     rule("v=@P; ((v = 1 / 0)) || :; ⟨\"$v\"⟩").bash(),
     rule("v=@P; let w=1/0 v=2 || :; ⟨\"$v\"⟩").bash(),
+    rule("v=@P; (readonly r=0; let r=1 v=2 || :; printf %s \"$v\" > /tmp/name); ⟨\"$(cat /tmp/name)\"⟩").bash(),
+    rule("v=@P; ((PPID = 1, v = 2)) || :; ⟨\"$v\"⟩").zsh(),
     rule("v=@P; for ((; 0; v = 2)); do :; done; ⟨\"$v\"⟩").bash(),
     rule("v=(x @P); ((v = 2)); ⟨\"${v[1]}\"⟩").bash(),
     rule("v=@P; : ${none#$((v = 2))} ${none:v=2}; ⟨\"$v\"⟩").bash(),

@@ -21,6 +21,7 @@ impl Shell<'_> {
         let refuses = |variable: &Variable| variable.readonly || variable.attribute == Attribute::Reference;
         if self.state.variables.get(referent).is_some_and(|variable| refuses(variable)) || is_among(referent, READONLY)
         {
+            self.refused_stores += 1;
             self.may_abandon();
         }
     }

@@ -39,9 +39,10 @@ impl Shell<'_> {
     /// The value, and the state that an error would leave. An error may come before any of the assignments.
     fn attempt_arithmetic(&mut self, expression: &Text) -> (Option<i64>, Option<State>) {
         let was_sound = self.check_arithmetic(expression, 0).is_some();
-        let (before, stores) = (self.state.clone(), self.stores);
+        let (before, stores, refused_stores) = (self.state.clone(), self.stores, self.refused_stores);
         let value = self.compute(expression, &[]);
-        let has_assigned = self.stores != stores;
+        let (has_assigned, was_taken) = (self.stores != stores, self.refused_stores == refused_stores);
+        let (value, was_sound) = (value.filter(|_| was_taken), was_sound && was_taken);
         // The expression may itself have changed a divisor.
         if value.is_some() || was_sound && (!has_assigned || self.check_arithmetic(expression, 0).is_some()) {
             return (value, None);

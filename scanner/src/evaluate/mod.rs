@@ -100,6 +100,8 @@ pub struct Shell<'a> {
     pipes: usize,
     /// How many assignments have been evaluated, which tells whether a piece of work made any.
     stores: usize,
+    /// How many of those may have been refused.
+    refused_stores: usize,
     /// The paths that the command has made to stand for another, on some branch. Elsewhere, lookups are simple.
     references: foldhash::HashSet<Rc<str>>,
     has_started_inputs: bool,
@@ -191,6 +193,7 @@ pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> 
         halted: None,
         pipes: 0,
         stores: 0,
+        refused_stores: 0,
         references: Default::default(),
         has_started_inputs: false,
     };

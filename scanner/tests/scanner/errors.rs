@@ -171,6 +171,13 @@ fn an_assignment_that_is_skipped_or_fails_leaves_the_old_value() {
         ("dash", ": ${u#$((n = 2))}"),
         ("dash", "declare -i m; m=n=2"),
         ("dash", "case a in a | $((n = 2))) esac"),
+        ("bash", "readonly r; ((r = 1, n = 2))"),
+        ("bash", "readonly r; let r=1 n=2"),
+        ("bash", "readonly r; ((r = 1)) && n=x"),
+        ("zsh", "readonly r=0; ((r++, n = 2))"),
+        ("zsh", "readonly r=0; ((n = r = 2))"),
+        ("zsh", "readonly r=0; let r=1 n=2"),
+        ("zsh", "((PPID = 1, n = 2))"),
         ("zsh", "v=$((n = 2)) ls"),
         ("zsh", "v=${u:=x} ls; n=$n$u"),
     ];
