@@ -1,11 +1,11 @@
 //! What a second core gains, beside the most that this host's second core gives at that moment.
 
-use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
+use super::quartiles::Quartiles;
 use super::time;
 
 const TURNS: usize = 31;
@@ -43,30 +43,4 @@ impl Scaling {
             gain_of_processes: over_turns(|[one, _, pair]| 2.0 * one / pair),
         })
     }
-}
-
-pub struct Quartiles {
-    lower: f64,
-    median: f64,
-    upper: f64,
-}
-
-impl Quartiles {
-    fn of(mut values: Vec<f64>) -> Self {
-        values.sort_by(f64::total_cmp);
-        let [lower, median, upper] = [1, 2, 3].map(|quarters| values[values.len() * quarters / 4]);
-        Self { lower, median, upper }
-    }
-}
-
-impl fmt::Display for Quartiles {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.2}× ({:.2} to {:.2})", self.median, self.lower, self.upper)
-    }
-}
-
-#[test]
-fn quartiles_do_not_depend_on_order_or_outliers() {
-    let ratios = vec![1.9, 40.0, 1.5, 0.1, 1.8, 1.7, 1.6];
-    assert_eq!(Quartiles::of(ratios).to_string(), "1.70× (1.50 to 1.90)");
 }

@@ -6,6 +6,7 @@ mod growth;
 mod hook;
 mod limits;
 mod product;
+mod quartiles;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -15,8 +16,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 
 use crate::scratch::{self, Scratch};
-
-const TURNS: usize = 15;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -52,17 +51,6 @@ fn time(commands: &mut [Command], input: &Path) -> Result<Duration> {
         ensure!(child.wait()?.success(), "{command:?} failed on {}", input.display());
     }
     Ok(start.elapsed())
-}
-
-/// The median time of each, in seconds. The shortest would favour short runs, which can fit in a quiet moment.
-fn medians<const N: usize>(mut runs: [(Command, &Path); N]) -> Result<[f64; N]> {
-    let mut times = [[Duration::ZERO; TURNS]; N];
-    for turn in 0..TURNS {
-        for ((command, input), times) in runs.iter_mut().zip(&mut times) {
-            times[turn] = time(std::slice::from_mut(command), input)?;
-        }
-    }
-    Ok(times.map(|mut times| times.select_nth_unstable(TURNS / 2).1.as_secs_f64()))
 }
 
 /// The most memory that shellsieve holds, in MiB. A child of this process would start with our own peak.
