@@ -14,8 +14,9 @@ use crate::limits::Limit;
 use tree::{Command, Part, Script, Span};
 
 /// One way to read shell text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dialect {
+    #[default]
     Bash,
     Zsh,
     Ksh,

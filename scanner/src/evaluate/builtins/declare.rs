@@ -1,11 +1,14 @@
 //! `declare` and its kin, and `unset`.
 
-use super::super::assign::{Expanded, Right, split_subscript};
-use super::super::attributes::{Attribute, Conversion};
-use super::super::state::{Defined, Definition, Outcome, Precision, union};
-use super::super::variables::{Export, Hidden, Value, Variable, reveal};
-use super::super::{Listing, Shell};
-use super::Flags;
+use super::flags::Flags;
+use crate::evaluate::control::outcome::Outcome;
+use crate::evaluate::state::declared::{Attribute, Conversion};
+use crate::evaluate::state::definitions::{Defined, Definition};
+use crate::evaluate::state::joining::Precision;
+use crate::evaluate::state::value::Value;
+use crate::evaluate::state::variables::{Export, Variable};
+use crate::evaluate::variables::assign::{Expanded, Right, split_subscript};
+use crate::evaluate::{Listing, Shell};
 use crate::syntax::tree::is_name;
 use crate::text::{FRESH, Flow, Text, is_known, is_open};
 
@@ -34,7 +37,7 @@ pub fn declare(shell: &mut Shell<'_>, arguments: &[Text], mut assignments: Vec<E
     let (builtin, flags) = (&*arguments[0], Flags::parse(&arguments, ""));
     let mut names = Vec::new();
     if flags.has('f') && (flags.has('r') || builtin == "readonly") {
-        flags.operands.iter().for_each(|name| shell.define(Defined::Frozen, name, Definition::None));
+        flags.operands.iter().for_each(|name| shell.state.definitions.define(Defined::Frozen, name, Definition::None));
     }
     if flags.has('f') && !flags.has('x') && matches!(builtin, "declare" | "typeset") {
         // Functions reach a child shell in any case, so code that does nothing can stand for their text.
@@ -113,32 +116,29 @@ impl Declaration<'_> {
             .iter()
             .find(|(letter, _)| self.has(*letter) && (pads || letter.is_lowercase()))
             .map(|(_, conversion)| *conversion);
-        shell.update(subject, |variable| {
-            for declared in [&mut variable.declared].into_iter().chain(&mut variable.or_declared) {
-                if CONVERSIONS.iter().any(|(letter, own)| self.removed.contains(*letter) && *own == declared.conversion)
-                {
-                    declared.conversion = Conversion::None;
-                }
-                declared.conversion = conversion.unwrap_or(declared.conversion);
-                if self.has('n') || self.has('A') {
-                    declared.attribute = if self.has('n') { Attribute::Reference } else { Attribute::Associative };
-                }
+        shell.edit(subject).declare(|declared| {
+            if CONVERSIONS.iter().any(|(letter, own)| self.removed.contains(*letter) && *own == declared.conversion) {
+                declared.conversion = Conversion::None;
             }
-            variable.or_declared = variable.or_declared.filter(|other| *other != variable.declared);
+            declared.conversion = conversion.unwrap_or(declared.conversion);
+            if self.has('n') || self.has('A') {
+                declared.attribute = if self.has('n') { Attribute::Reference } else { Attribute::Associative };
+            }
         });
         if let Some(assignment) = assignment {
             self.assign(shell, subject, assignment);
         }
-        shell.update(subject, |variable| {
-            variable.readonly |= self.has('r');
-            if self.has('x') {
-                variable.export = Export::Yes;
-            } else if self.builtin == "export" || self.removed.contains('x') {
-                variable.export = Export::No;
-            }
-        });
-        if self.removed.contains('n') && shell.attribute(name) == Attribute::Reference {
-            shell.update(name, |variable| variable.declared.attribute = Attribute::Plain);
+        let variable = shell.edit(subject);
+        if self.has('r') {
+            variable.make_readonly();
+        }
+        if self.has('x') {
+            variable.set_export(Export::Yes);
+        } else if self.builtin == "export" || self.removed.contains('x') {
+            variable.set_export(Export::No);
+        }
+        if self.removed.contains('n') && shell.state.variables.attribute(name) == Attribute::Reference {
+            shell.edit(name).set_attribute(Attribute::Plain);
         }
     }
 
@@ -150,8 +150,9 @@ impl Declaration<'_> {
                 return shell.refer(subject, Text::join(&old.chain([text.clone()]).collect::<Vec<_>>(), ""));
             }
             // For an array, a quoted list is parsed and expanded again.
-            let is_array =
-                self.has('a') || shell.attribute(subject) == Attribute::Associative || shell.is_array(subject);
+            let is_array = self.has('a')
+                || shell.state.variables.attribute(subject) == Attribute::Associative
+                || shell.is_array(subject);
             if is_array && text.starts_with('(') && text.ends_with(')') && assignment.subscript.is_none() {
                 let outcome = shell.eval(&text.with(format!("{}{sign}{}", assignment.name, text.value)));
                 return shell.settle(outcome);
@@ -166,14 +167,15 @@ impl Declaration<'_> {
 }
 
 fn unset_function_for_lack_of_variable(shell: &mut Shell<'_>, name: &str) {
-    let key = (Defined::Function, name.into());
-    let Some(possible) = shell.state.definitions.get(&key).cloned() else { return };
-    let is_mentioned = shell.state.variables.contains_key(name);
+    if shell.state.definitions.get(Defined::Function, name).is_none() {
+        return;
+    }
+    let is_mentioned = shell.state.variables.has(name);
     match shell.value(name) {
         Value::Keyed(elements) if !elements.is_empty() => {}
-        Value::Keyed(_) if !is_mentioned => shell.define(Defined::Function, name, Definition::None),
+        Value::Keyed(_) if !is_mentioned => shell.state.definitions.define(Defined::Function, name, Definition::None),
         // A variable that was declared with no value looks the same as one that was unset.
-        _ => drop(shell.state.definitions.insert(key, union(&possible, &[Definition::None]).into())),
+        _ => shell.state.definitions.doubt_function(name),
     }
 }
 
@@ -190,15 +192,17 @@ pub fn unset(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         }
         match subscript {
             _ if !is_known(&name) => shell.forget_variables_like(&name),
-            None if flags.has('n') && shell.attribute(&name) != Attribute::Reference => {
+            None if flags.has('n') && shell.state.variables.attribute(&name) != Attribute::Reference => {
                 // Versions of bash differ on whether it goes.
-                shell.update(&name, |variable| variable.possible = union(&variable.possible, &[Value::unset()]));
+                shell.edit(&name).may_also_be(&[Value::unset()]);
             }
-            Some(all) if matches!(&*all, "@" | "*") && shell.attribute(&name) != Attribute::Associative => {
+            Some(all)
+                if matches!(&*all, "@" | "*") && shell.state.variables.attribute(&name) != Attribute::Associative =>
+            {
                 shell.store(&name, Value::unset());
             }
             None => {
-                shell.unset(&name);
+                shell.edit(&name).unset();
                 shell.uncover(&name);
             }
             Some(subscript) => {
@@ -219,50 +223,40 @@ pub fn unset(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
 impl Shell<'_> {
     /// In bash, unsetting a caller's local variable brings back the one that it hid.
     fn uncover(&mut self, name: &str) {
-        let mut frames = self.locals.iter().rev().map(|frame| frame.iter().find(|(own, _)| **own == *name));
-        if let Some(None) = frames.next()
-            && let Some((_, hidden)) = frames.flatten().next()
-        {
-            let outer = hidden.as_ref().map_or(vec![Value::Inherited], |variable| variable.possible.clone());
-            self.update(name, |variable| variable.possible = union(&variable.possible, &outer));
+        if let Some((_, hidden)) = self.frames.hidden_by_caller(name).cloned() {
+            self.edit(name).may_also_be(hidden.as_deref().map_or(&[Value::Inherited], Variable::possible));
         }
     }
 
     /// Does `work` on the global variable of this name, which a local one may hide.
     fn among_globals(&mut self, name: &str, work: impl FnOnce(&mut Self)) {
-        let place = |frame: &Vec<Hidden>| frame.iter().position(|(own, _)| **own == *name);
-        let Some((depth, at)) = self.locals.iter().enumerate().find_map(|(depth, frame)| Some((depth, place(frame)?)))
-        else {
-            return work(self);
-        };
-        let (local, global) = (self.hide(name), self.locals[depth][at].clone());
-        reveal(&mut self.state, std::slice::from_ref(&global));
+        let Some(global) = self.frames.hidden_global(name).cloned() else { return work(self) };
+        let local = self.state.variables.hide(name);
+        self.state.variables.reveal(std::slice::from_ref(&global));
         work(self);
         // What is hidden is kept once for all branches, and this may be only one of them.
-        let changed = self.state.variables.get(name).map(|variable| &**variable);
-        self.locals[depth][at].1 = Some(Variable::join(global.1.as_deref(), changed, Precision::Values).into());
-        reveal(&mut self.state, &[local]);
+        let joined = Variable::join(global.1.as_deref(), self.state.variables.get(name), Precision::Values);
+        if let Some((_, hidden)) = self.frames.hidden_global(name) {
+            *hidden = Some(joined.into());
+        }
+        self.state.variables.reveal(&[local]);
     }
 
     fn make_local(&mut self, name: &str, flags: &Flags<'_>) {
-        let hidden = self.hide(name);
-        self.spend(self.locals.last().map_or(0, Vec::len) / 128);
-        let Some(frame) = self.locals.last_mut() else { return };
-        if !frame.iter().any(|(own, _)| **own == *name) {
-            frame.push(hidden);
-            // dash keeps the outer value.
-            let inherits = self.scope.dialect == crate::syntax::Dialect::Posix
-                || flags.has('I')
-                || (self.state.options.locals_inherit && self.choose(2) == Some(1));
-            if !inherits {
-                let mut export = Export::No;
-                self.update(name, |variable| export = variable.export);
-                self.unset(name);
-                // Of these shells, only bash hands it on if the outer one was exported.
-                self.update(name, |variable| {
-                    variable.export = if export == Export::No { export } else { Export::Perhaps }
-                });
-            }
+        self.spend(self.frames.local_count() / 128);
+        if !self.frames.add_local(self.state.variables.hide(name)) {
+            return;
+        }
+        // dash keeps the outer value.
+        let inherits = self.scope.dialect == crate::syntax::Dialect::Posix
+            || flags.has('I')
+            || (self.state.options.locals_inherit && self.choose(2) == Some(1));
+        if !inherits {
+            let variable = self.edit(name);
+            // Of these shells, only bash hands it on if the outer one was exported.
+            let export = if variable.export() == Export::No { Export::No } else { Export::Perhaps };
+            variable.unset();
+            variable.set_export(export);
         }
     }
 }

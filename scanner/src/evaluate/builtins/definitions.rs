@@ -1,11 +1,10 @@
 //! Builtins that name code to be run later, or call it by its name.
 
-use imbl::ordmap::DiffItem;
-
-use super::super::Shell;
-use super::super::state::{Defined, Definition, Outcome, union};
-use super::super::variables::Value;
-use super::{Flags, after_options};
+use super::flags::{Flags, after_options};
+use crate::evaluate::Shell;
+use crate::evaluate::control::outcome::Outcome;
+use crate::evaluate::state::definitions::{Defined, Definition};
+use crate::evaluate::state::value::Value;
 use crate::text::{ANY, Text, is_known};
 
 const EXIT: &str = "EXIT";
@@ -38,7 +37,7 @@ pub fn hash(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         match flags.value('p').map(|path| (&**operand, path.clone())).or(assigned) {
             // zsh's named directories are looked up as its variables are.
             Some((name, path)) if flags.has('d') => shell.assign_scalar(name, path),
-            Some((name, path)) => shell.define(Defined::Hashed, name, Definition::Text(path)),
+            Some((name, path)) => shell.state.definitions.define(Defined::Hashed, name, Definition::Text(path)),
             None => {}
         }
     }
@@ -49,14 +48,14 @@ pub fn hash(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
 pub fn unfunction(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "");
     if !flags.has('m') && flags.operands.iter().all(|name| is_known(name)) {
-        flags.operands.iter().for_each(|name| shell.define(Defined::Function, name, Definition::None));
+        flags
+            .operands
+            .iter()
+            .for_each(|name| shell.state.definitions.define(Defined::Function, name, Definition::None));
         return shell.may_fail();
     }
-    for (key, possible) in shell.state.definitions.clone() {
-        if key.0 == Defined::Function && shell.spend(1) {
-            shell.state.definitions.insert(key, union(&possible, &[Definition::None]).into());
-        }
-    }
+    let count = shell.state.definitions.doubt_functions();
+    shell.spend(count);
     shell.may_fail()
 }
 
@@ -70,9 +69,9 @@ pub fn compgen(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     if let Some(function) = flags.value('F') {
         let set = [("COMP_CWORD", "-1"), ("COMP_POINT", "0"), ("COMP_TYPE", "0"), ("COMP_KEY", "0"), ("COMP_LINE", "")];
         set.iter().for_each(|(name, value)| shell.assign_scalar(name, Text::new(*value)));
-        shell.unset("COMP_WORDS");
+        shell.edit("COMP_WORDS").unset();
         shell.may_run(&call(&function.with(function.quoted())));
-        set.iter().map(|(name, _)| *name).chain(["COMPREPLY"]).for_each(|name| shell.unset(name));
+        set.iter().map(|(name, _)| *name).chain(["COMPREPLY"]).for_each(|name| shell.edit(name).unset());
     }
     let mut matches = Vec::new();
     match &flags.given[..] {
@@ -91,7 +90,7 @@ pub fn functions(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "");
     if let Some(name) = flags.operands.first().filter(|_| flags.has('M')) {
         let function = flags.operands.get(3).unwrap_or(name);
-        shell.define(Defined::Math, name, Definition::Text(function.clone()));
+        shell.state.definitions.define(Defined::Math, name, Definition::Text(function.clone()));
         shell.may_run(function);
     }
     shell.may_fail()
@@ -104,31 +103,25 @@ impl Shell<'_> {
         self.settle(outcome);
     }
 
-    pub(in crate::evaluate) fn call_from_arithmetic(&mut self, name: &str) {
+    pub fn call_from_arithmetic(&mut self, name: &str) {
         if let Some(Definition::Text(function)) = self.definition(Defined::Math, name) {
             self.may_run(&function);
         }
     }
 
     /// An `event` other than the exit can come at any time. Now, and when the trap or the shell ends, stand for all.
-    pub(in crate::evaluate) fn set_trap(&mut self, event: &str, action: &Text) {
+    pub fn set_trap(&mut self, event: &str, action: &Text) {
         if event != EXIT {
             let before = self.state.variables.clone();
             self.may_run(action);
-            for change in before.diff(&self.state.variables.clone()) {
-                if let DiffItem::Add(name, _) | DiffItem::Update { new: (name, _), .. } = change {
-                    self.update(name, |variable| variable.is_trapped = true);
-                }
-            }
+            self.state.variables.mark_trapped(&before);
         }
-        self.define(Defined::Trap, event, Definition::Text(action.clone()));
+        self.state.definitions.define(Defined::Trap, event, Definition::Text(action.clone()));
     }
 
     /// Also for the exit, the old action may have run by now: any command before this one could have failed.
     fn clear_trap(&mut self, event: &str) {
-        for definition in
-            self.state.definitions.remove(&(Defined::Trap, event.into())).iter().flat_map(|all| all.iter())
-        {
+        for definition in self.state.definitions.remove(Defined::Trap, event).iter().flat_map(|all| all.iter()) {
             match definition {
                 Definition::Text(action) if event == EXIT => self.in_child(|shell| shell.may_run(action)),
                 Definition::Text(action) => self.may_run(action),
@@ -137,9 +130,9 @@ impl Shell<'_> {
         }
     }
 
-    pub(in crate::evaluate) fn define_alias(&mut self, name: &str, text: Text) {
+    pub fn define_alias(&mut self, name: &str, text: Text) {
         // Whether it applies depends on the shell, its options and the line, so both readings count.
         let possible = vec![Definition::Text(text), Definition::None];
-        self.state.definitions.insert((Defined::Alias, name.into()), possible.into());
+        self.state.definitions.set(Defined::Alias, name, possible.into());
     }
 }

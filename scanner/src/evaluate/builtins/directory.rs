@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::super::state::Outcome;
-use super::super::{Follow, Kind, Shell};
-use super::{Flags, stack};
+use super::flags::Flags;
+use super::stack;
+use crate::evaluate::control::outcome::Outcome;
+use crate::evaluate::{Follow, Kind, Shell};
 use crate::path;
 use crate::syntax::Dialect;
 use crate::text::{FRESH, Text, is_open};
@@ -72,7 +73,7 @@ fn change_directory(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Out
         if by_name && (shell.is_directory(&logical) || !shell.is_directory(&real)) { logical } else { real };
     let real = shell.resolve(&destination, Follow::All);
     let is_there = match shell.kind(&real) {
-        Some(kind) => kind == Kind::Directory && shell.is_sure(&real),
+        Some(kind) => kind == Kind::Directory && shell.state.files.is_sure(&real),
         None => path::base_name(&real).contains(FRESH),
     };
     let works = is_there && !shell.may_be_denied(&real);

@@ -1,5 +1,6 @@
 //! The formats of `printf`.
 
+use crate::evaluate::arithmetic::calculate::literal;
 use crate::spelling;
 use crate::syntax::Dialect;
 use crate::syntax::escapes::{self, Escapes};
@@ -144,9 +145,9 @@ fn integer(value: &str) -> Option<i64> {
     match value.as_bytes() {
         [] => Some(0),
         [b'\'' | b'"', code, ..] => code.is_ascii().then_some((*code).into()),
-        [b'-', ..] => super::super::calculate::literal(&value[1..], Dialect::Posix)?.checked_neg(),
+        [b'-', ..] => literal(&value[1..], Dialect::Posix)?.checked_neg(),
         // zsh and ksh read no octal here.
         [b'0', b'0'..=b'9', ..] => value.parse().ok().filter(|number| *number < 8),
-        _ => super::super::calculate::literal(value.strip_prefix('+').unwrap_or(value), Dialect::Posix),
+        _ => literal(value.strip_prefix('+').unwrap_or(value), Dialect::Posix),
     }
 }

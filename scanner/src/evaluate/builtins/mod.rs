@@ -3,6 +3,7 @@
 mod declare;
 mod definitions;
 mod directory;
+mod flags;
 mod format;
 mod modules;
 mod options;
@@ -15,11 +16,13 @@ pub use declare::declare;
 pub use refusals::{TAKE_ONE_NUMBER, may_refuse};
 pub use stack::view as directory_stack;
 
-use super::Shell;
-use super::state::Outcome;
-use super::variables::{POSITIONAL, Value};
-use crate::evaluate::Kind;
+use super::control::jumps::LoopJump;
+use super::control::outcome::Outcome;
+use super::state::value::Value;
+use super::state::variables::POSITIONAL;
+use super::{Kind, Shell};
 use crate::text::{ANY, NAME, NUMBER, Text, is_among, is_known, look_up};
+use flags::{Flags, after_options};
 
 type Builtin = fn(&mut Shell<'_>, &[Text]) -> Outcome;
 
@@ -112,50 +115,6 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     BUILTINS.iter().map(|(name, _)| *name)
 }
 
-/// A builtin's options: each letter, with its value if it is among `valued`.
-struct Flags<'a> {
-    given: Vec<(char, Option<Text>)>,
-    operands: &'a [Text],
-}
-
-impl<'a> Flags<'a> {
-    fn parse(arguments: &'a [Text], valued: &str) -> Self {
-        let (mut given, mut operands) = (Vec::new(), &arguments[1..]);
-        while let [first, rest @ ..] = operands
-            && let Some(letters) = first.strip_prefix('-').filter(|letters| !letters.is_empty())
-        {
-            operands = rest;
-            if letters == "-" {
-                break;
-            }
-            for (at, letter) in letters.char_indices() {
-                if !valued.contains(letter) {
-                    given.push((letter, None));
-                    continue;
-                }
-                let attached = &letters[at + letter.len_utf8()..];
-                let value =
-                    if attached.is_empty() { operands.split_off_first().cloned() } else { Some(first.with(attached)) };
-                given.push((letter, value));
-                break;
-            }
-        }
-        Self { given, operands }
-    }
-
-    fn has(&self, letter: char) -> bool {
-        self.given.iter().any(|(own, _)| *own == letter)
-    }
-
-    fn value(&self, letter: char) -> Option<&Text> {
-        self.given.iter().rfind(|(own, _)| *own == letter)?.1.as_ref()
-    }
-}
-
-fn after_options<'a>(arguments: &'a [Text], valued: &str) -> &'a [Text] {
-    Flags::parse(arguments, valued).operands
-}
-
 /// Whether the text is empty, where that can be told.
 pub fn is_empty(text: &Text) -> Option<bool> {
     let may_vanish = !text.is_empty() && (text.flow.partial || text.chars().all(|c| c == ANY || c == NAME));
@@ -210,15 +169,15 @@ fn test(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
 fn source(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let [file, rest @ ..] = after_options(arguments, "") else { return shell.may_fail() };
     let found = (!file.contains('/')).then(|| shell.search_assigned_path(file)).flatten();
-    let hidden = [shell.hide(POSITIONAL)];
+    let hidden = [shell.state.variables.hide(POSITIONAL)];
     if !rest.is_empty() {
         shell.store(POSITIONAL, Value::list(rest.iter().cloned()));
     }
     let language = shell.current_language();
     let file = found.map_or_else(|| file.clone(), |path| file.with(path));
     let mut outcome = shell.run_file(&file, language, rest);
-    for state in outcome.success.iter_mut().chain(&mut outcome.failure).filter(|_| !rest.is_empty()) {
-        super::variables::reveal(state, &hidden);
+    for state in outcome.states().filter(|_| !rest.is_empty()) {
+        state.variables.reveal(&hidden);
     }
     outcome
 }
@@ -264,18 +223,19 @@ fn leave_loop(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     if shell.scope.loops == 0 {
         return shell.may_fail();
     }
+    let jump = if &*arguments[0] == "continue" { LoopJump::Continue } else { LoopJump::Break };
     let given = arguments.get(1).map_or(Some(1), |levels| levels.parse::<usize>().ok().filter(|levels| *levels > 0));
     for levels in
         given.map_or(1..=shell.scope.loops, |given| given.min(shell.scope.loops)..=given.min(shell.scope.loops))
     {
-        shell.jumps.loops.push((levels, &*arguments[0] == "continue", shell.state.clone()));
+        shell.jumps.leave_loops(levels, jump, shell.state.clone());
     }
     Outcome::default()
 }
 
 fn leave_function(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let status = arguments.get(1).and_then(|status| status.parse::<u8>().ok());
-    shell.jumps.returned.join(shell.decided(status.map(|status| status == 0)));
+    shell.jumps.return_with(shell.decided(status.map(|status| status == 0)));
     // Outside a function, bash reports an error and goes on.
     if shell.scope.returns { Outcome::default() } else { shell.may_fail() }
 }

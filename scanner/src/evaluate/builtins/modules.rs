@@ -1,8 +1,8 @@
 //! The builtins of zsh's modules that open files and sockets, and `zmv`.
 
-use super::super::state::Outcome;
-use super::super::{Channel, Copying, Shell};
-use super::Flags;
+use super::flags::Flags;
+use crate::evaluate::control::outcome::Outcome;
+use crate::evaluate::{Channel, Copying, Shell};
 use crate::regex::{self, Flavour};
 use crate::text::{NAME, Text};
 

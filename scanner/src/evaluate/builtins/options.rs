@@ -1,10 +1,11 @@
 //! `set` and its kin: shell options and positional parameters.
 
-use super::super::Shell;
-use super::super::state::Outcome;
-use super::super::variables::{POSITIONAL, Value};
-use super::Flags;
+use super::flags::Flags;
 use crate::effect::{Action, Cause};
+use crate::evaluate::Shell;
+use crate::evaluate::control::outcome::Outcome;
+use crate::evaluate::state::value::Value;
+use crate::evaluate::state::variables::POSITIONAL;
 use crate::text::{ANY, Text, is_open};
 
 pub fn set(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
@@ -141,52 +142,10 @@ impl Shell<'_> {
         self.note(Action::Unknown(Cause::Unread(why.into())));
     }
 
-    /// Turns on a shell option by any of its names, for `set -o`, `shopt` and `bash -O`.
     pub fn set_option(&mut self, name: &str, on: bool) {
-        let options = &mut self.state.options;
-        let option = match name.to_lowercase().replace('_', "").as_str() {
-            "errexit" => &mut options.errexit,
-            "nounset" => &mut options.nounset,
-            "localoptions" => &mut options.local_options,
-            "allexport" => &mut options.allexport,
-            "dotglob" | "globdots" => &mut options.dotglob,
-            "failglob" => &mut options.failglob,
-            "nullglob" => &mut options.nullglob,
-            "nocaseglob" => &mut options.nocaseglob,
-            "globstar" => &mut options.globstar,
-            "extendedglob" => &mut options.extended_glob,
-            "cdablevars" => &mut options.cdable_vars,
-            "xtrace" => &mut options.xtrace,
-            "noclobber" => &mut options.noclobber,
-            "keyword" if on => return self.note_other_language("`set -k` takes arguments for assignments"),
-            "posix" | "posixbuiltins" => &mut options.posix,
-            "physical" | "chaselinks" | "chasedots" => &mut options.physical,
-            "lastpipe" => {
-                options.surely_lastpipe = on;
-                &mut options.lastpipe
-            }
-            "noglob" => {
-                options.surely_noglob = on;
-                &mut options.noglob
-            }
-            "glob" => return self.set_option("noglob", !on),
-            "braceexpand" => return options.no_braces = !on,
-            "ignorebraces" => &mut options.no_braces,
-            "xpgecho" => &mut options.echo_decodes,
-            "nocasematch" => &mut options.nocasematch,
-            "localvarinherit" => &mut options.locals_inherit,
-            "shwordsplit" | "globsubst" => &mut options.word_split,
-            name if name.contains("pushd") => return options.stack_options = true,
-            name if is_open(name) => return *options = options.doubted(),
-            // zsh has each option under its opposite too.
-            "unset" => return self.set_option("nounset", !on),
-            "clobber" => return self.set_option("noclobber", !on),
-            "caseglob" => return self.set_option("nocaseglob", !on),
-            name if let Some(opposite) = name.strip_prefix("no").filter(|rest| !rest.starts_with("no")) => {
-                return self.set_option(opposite, !on);
-            }
-            _ => return,
-        };
-        *option = on;
+        if name.to_lowercase().replace('_', "") == if on { "keyword" } else { "nokeyword" } {
+            self.note_other_language("`set -k` takes arguments for assignments");
+        }
+        self.state.options.set(name, on);
     }
 }

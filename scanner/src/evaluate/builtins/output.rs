@@ -1,9 +1,9 @@
 //! `echo`, `print` and `printf`.
 
-use super::super::Shell;
-use super::super::state::Outcome;
-use super::Flags;
+use super::flags::Flags;
 use super::format::formatted;
+use crate::evaluate::Shell;
+use crate::evaluate::control::outcome::Outcome;
 use crate::syntax::Dialect;
 use crate::syntax::escapes::{self, Escapes};
 use crate::text::{NUMBER, Text};

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use super::super::fields::{Pieces, Quoting};
-use super::super::state::{MOST_VALUES, Outcome, join_into};
-use super::super::variables::{POSITIONAL, Value};
-use super::super::{Channel, Shell};
-use super::Flags;
+use super::flags::Flags;
+use crate::evaluate::control::outcome::{Outcome, join_into};
+use crate::evaluate::expand::fields::{Pieces, Quoting};
+use crate::evaluate::state::joining::MOST_VALUES;
+use crate::evaluate::state::value::Value;
+use crate::evaluate::state::variables::POSITIONAL;
+use crate::evaluate::{Channel, Shell};
 use crate::pattern::unescape;
 use crate::syntax::Dialect;
 use crate::syntax::escapes::ends_in_escape;
@@ -38,7 +40,7 @@ fn from_some_line(shell: &mut Shell<'_>, input: Text, flags: &Flags<'_>) -> Text
     // A loop that goes on while there are lines gets to each of them in any case.
     let goes_on = shell.scope.drives_loop || (shell.scope.loops > 0 && shell.scope.tested);
     let channel = shell.channel(descriptor(flags));
-    if !input.flow.partial || (goes_on && !shell.is_started(&channel)) {
+    if !input.flow.partial || (goes_on && !shell.state.files.is_started(&channel)) {
         return input;
     }
     let lines: Vec<&str> = input.split_inclusive(delimiter(flags)).collect();
@@ -98,7 +100,7 @@ fn read_line(shell: &mut Shell<'_>, flags: &Flags<'_>) -> Outcome {
     };
     if !endless && !counted {
         let left = Channel::Text(Rc::new(input.with(rest.unwrap_or_default())));
-        shell.rewind(&left);
+        shell.state.files.rewind(&left);
         shell.state.descriptors.set(descriptor(flags), left);
     }
     let array = flags.value('a').or(flags.operands.first().filter(|_| flags.has('A')));

@@ -1,8 +1,9 @@
 //! When a builtin may do nothing: the shell lacks it, or does not take its arguments.
 
-use super::super::Shell;
+use crate::evaluate::Shell;
 use crate::syntax::Dialect;
 use crate::text::{NUMBER, Text, is_among};
+use Takes::{Anything, Nothing, Number, Options};
 
 /// What every shell of a dialect takes.
 #[derive(Clone, Copy)]
@@ -15,8 +16,6 @@ enum Takes {
     Number,
     Anything,
 }
-
-use Takes::{Anything, Nothing, Number, Options};
 
 pub const TAKE_ONE_NUMBER: &str = "break continue exit return shift";
 const DECLARE_IN_BASH: Takes = Options("+aAcfFgiIlnprtux");
@@ -67,7 +66,7 @@ pub fn may_refuse(shell: &Shell<'_>, arguments: &[Text]) -> bool {
     };
     let dialect = shell.scope.dialect;
     match dialect.column(*columns) {
-        _ if name == "local" && shell.locals.is_empty() && dialect != Dialect::Zsh => true,
+        _ if name == "local" && !shell.frames.is_in_function() && dialect != Dialect::Zsh => true,
         Nothing => true,
         Options(letters) => !are_taken(words, letters),
         Number => words.len() > 1 || !words.iter().all(|word| is_number(word)),

@@ -1,10 +1,11 @@
 //! The directory stack.
 
-use super::super::Shell;
-use super::super::state::{Outcome, join_into, union};
-use super::super::variables::Value;
-use super::Flags;
 use super::directory::change_to;
+use super::flags::Flags;
+use crate::evaluate::Shell;
+use crate::evaluate::control::outcome::{Outcome, join_into};
+use crate::evaluate::state::joining::union;
+use crate::evaluate::state::value::Value;
 use crate::syntax::Dialect;
 use crate::text::{ANY, Text};
 
@@ -26,7 +27,7 @@ impl Stack {
         let mut stack = Self { entries: kept.texts(), is_ordered: !matches!(kept, Value::Open(_)) && !is_loose(shell) };
         for view in VIEWS {
             let Some(variable) = shell.state.variables.get(view) else { continue };
-            stack.entries = variable.possible.iter().fold(stack.entries, |all, value| union(&all, &value.texts()));
+            stack.entries = variable.possible().iter().fold(stack.entries, |all, value| union(&all, &value.texts()));
         }
         stack
     }
@@ -42,7 +43,7 @@ impl Stack {
     }
 
     fn keep(self, shell: &mut Shell<'_>) {
-        VIEWS.iter().for_each(|view| drop(shell.state.variables.remove(*view)));
+        VIEWS.iter().for_each(|view| shell.state.variables.remove(view));
         shell.store(KEPT, self.value());
     }
 
@@ -69,7 +70,7 @@ impl Stack {
 
 /// Whether something other than `pushd` and `popd` has a say in the stack.
 fn is_loose(shell: &Shell<'_>) -> bool {
-    shell.state.options.stack_options || VIEWS.iter().any(|view| shell.state.variables.contains_key(*view))
+    shell.state.options.stack_options || VIEWS.iter().any(|view| shell.state.variables.has(*view))
 }
 
 fn is_turn(word: &str) -> bool {
