@@ -13,6 +13,9 @@ use crate::text::is_known;
 /// Stands for a secret, where a tree has too many entries to tell whether it holds one.
 pub const TOO_LARGE: &str = "a tree that passes the file limit, and so cannot be searched for secrets";
 
+/// Stands for a file, in what flows from git's own store.
+pub const REPOSITORY: &str = "the repository";
+
 #[derive(Debug, Default)]
 pub struct Trace {
     pub commands: Vec<Invocation>,

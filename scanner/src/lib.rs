@@ -24,6 +24,7 @@ mod loss;
 mod path;
 mod pattern;
 mod policy;
+mod process;
 mod programs;
 mod regex;
 mod repository;

@@ -81,3 +81,49 @@ pub fn within<'p>(path: &'p str, directory: &str) -> Option<&'p str> {
     let rest = path.strip_prefix(directory.strip_suffix('/').unwrap_or(directory))?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
+
+/// A path that starts at the root or with a hole, and whose directories have had their links followed. Two names of one
+/// entry are equal in this form, which is the one that the disk, the policy and the ledger are asked in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Resolved(String);
+
+impl Resolved {
+    /// For a path that is known to be resolved already, such as one from a listing or from the policy.
+    pub fn assume(path: impl Into<String>) -> Self {
+        Self(path.into())
+    }
+
+    /// An entry of this directory, or of real directories below it.
+    pub fn join(&self, name: &str) -> Self {
+        Self(join(self, name))
+    }
+
+    pub fn parent(&self) -> Self {
+        Self(parent(self).into())
+    }
+
+    /// Itself, and each directory above it but the root.
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> {
+        ancestors(self).map(Self::assume)
+    }
+}
+
+impl std::ops::Deref for Resolved {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<Resolved> for String {
+    fn from(path: Resolved) -> Self {
+        path.0
+    }
+}
+
+impl From<Resolved> for std::rc::Rc<str> {
+    fn from(path: Resolved) -> Self {
+        path.0.into()
+    }
+}

@@ -8,16 +8,17 @@ use std::sync::Arc;
 
 use crate::disk::{Disk, SpelledDisk, SystemDisk, real_path};
 use crate::effect::{Form, Reach, Trace};
-use crate::evaluate::{self, Language, Look, Surroundings};
 use crate::explain::Explanation;
 use crate::loss::{self, Extent};
 use crate::policy::{self, Places, Policy, Site};
+use crate::process::{Adding, Conduct, Detail, Language, Look, Process, Surroundings};
+use crate::programs::Table;
 use crate::session::{Footprint, Session};
 use crate::spelling::{Spelled, os_path};
 use crate::syntax::Dialect;
 use crate::text::Text;
 use crate::verdict::{Decision, Refusal, Verdict};
-use crate::{path, programs};
+use crate::{evaluate, path, programs};
 
 /// The shell that would run the command.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -287,8 +288,8 @@ impl Scanner {
             Shell::Sh => Language::Sh,
         };
         match call {
-            Call::Command(command) => evaluate::evaluate(around, &Spelled::of(command), language),
-            Call::File(file_use) => evaluate::trace_of(around, |shell| file_use.run(shell, places.home())),
+            Call::Command(command) => evaluate::evaluate(around, &Table, &Spelled::of(command), language),
+            Call::File(file_use) => evaluate::trace_of(around, &Table, |process| file_use.run(process, places.home())),
         }
     }
 }
@@ -299,20 +300,20 @@ impl<'a> FileUse<'a> {
         text
     }
 
-    fn run(self, shell: &mut evaluate::Shell<'_>, home: Option<&str>) {
+    fn run(self, process: &mut dyn Process<'_>, home: Option<&str>) {
         let text = &*Spelled::of(self.text());
         let in_home = home.zip(text.strip_prefix("~/"));
         let subject = Text::new(in_home.map_or(text.into(), |(home, rest)| path::join(home, rest)));
-        shell.scope.form = Form::FileTool;
+        process.declare(Conduct::Form(Form::FileTool));
         match self {
             Self::Read(_) => {
-                let content = shell.read(&subject, false);
-                shell.print(&content);
+                let content = process.read(&subject, Detail::Flow);
+                process.print(&content);
             }
-            Self::Write(_) => shell.write(&subject, &Text::default()),
-            Self::Edit(_) => shell.amend(&subject, &Text::default()),
-            Self::Delete(_) => shell.delete(&subject, Reach::Tree),
-            Self::Patch(_) => programs::apply_patch_text(shell, &subject),
+            Self::Write(_) => process.write(&subject, &Text::default()),
+            Self::Edit(_) => process.add_to(&subject, &Text::default(), Adding::InPlace),
+            Self::Delete(_) => process.delete(&subject, Reach::Tree),
+            Self::Patch(_) => programs::apply_patch_text(process, &subject),
         }
     }
 }

@@ -5,23 +5,8 @@ use crate::text::is_among;
 
 /// These count at the end of a longer word too: `PGPASSWORD`, `authtoken`.
 const ENDINGS: [&str; 17] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "passcode",
-    "secret",
-    "token",
-    "credential",
-    "credentials",
-    "apikey",
-    "accesskey",
-    "secretkey",
-    "authkey",
-    "masterkey",
-    "storepass",
-    "keypass",
-    "sshpass",
-    "dbpass",
+    "password", "passwd", "passphrase", "passcode", "secret", "token", "credential", "credentials", "apikey",
+    "accesskey", "secretkey", "authkey", "masterkey", "storepass", "keypass", "sshpass", "dbpass",
 ];
 const WORDS: &str =
     "pass pwd pw pword auth creds psk pat otp jwt mnemonic salt pepper bearer requirepass masterauth rootpw bindpw";

@@ -8,17 +8,16 @@ mod arithmetic;
 mod budget;
 mod builtins;
 mod control;
+mod door;
 mod expand;
 mod io;
 mod scope;
 mod state;
 mod variables;
 
-use std::collections::BTreeMap;
-
-use crate::disk::{Disk, Entry};
-use crate::effect::{Action, Cause, Change, Effect, Hazard, Reach, Standing, Trace};
+use crate::effect::{Action, Cause, Change, Effect, Hazard, Reach, Trace};
 use crate::limits::Limit;
+use crate::process::{Language, Process, Programs, Surroundings};
 use crate::spelling::Spelled;
 use crate::syntax::tree::Span;
 use crate::text::{Text, is_known, is_open};
@@ -34,61 +33,17 @@ use state::State;
 use state::joining::take_join_steps;
 use variables::environment::Listed;
 
+#[cfg(test)]
 pub use builtins::names as builtin_names;
-pub use control::dash::StartedShell;
-pub use control::nested::Language;
-pub use expand::crowds::MOST_WORDS;
-pub use expand::glob::{deep_shape_of, shape_of};
-pub use io::changes::Copying;
-pub use io::content::setting_names;
-pub use io::deeds::choice_of;
-pub use io::files::{Follow, Kind};
-pub use io::secrets::{InGit, Skipping};
-pub use state::descriptors::Channel;
-pub use variables::environment::Listing;
 
 /// The limit already decides the verdict, and judging an effect costs as much as finding it.
 const MOST_EFFECTS_PAST_A_LIMIT: usize = 10_000;
 
-/// What the evaluator has to know of the policy's paths.
-pub trait Sensitive {
-    fn is_secret(&self, path: &str) -> bool;
-    /// Whether a link of this name makes the file that it leads to secret.
-    fn is_secret_link(&self, link: &str, real: &str) -> bool;
-    /// Whether a file with no secret's name is one all the same. This may open it.
-    fn is_secret_in_disguise(&self, path: &str, entry: &Entry) -> bool;
-    fn is_secret_variable(&self, name: &str) -> bool;
-    /// The secret files in a tree on the disk, or that its links name, in the directories that `enters` picks. Nothing
-    /// if that takes more entries than the budget has.
-    fn secrets_under(&self, top: &str, enters: &mut dyn FnMut(&str) -> bool, budget: &mut usize)
-    -> Option<Vec<String>>;
-    fn is_protected(&self, path: &str) -> bool;
-    /// Protected and secret paths that are known by name, whether or not they exist.
-    fn landmarks(&self) -> &[String];
-}
-
-pub struct Surroundings<'a> {
-    pub disk: &'a dyn Disk,
-    pub sensitive: &'a dyn Sensitive,
-    pub environment: &'a BTreeMap<String, String>,
-    /// The project, which has no link in its path.
-    pub root: &'a str,
-    pub directory: &'a str,
-    pub look: Look,
-}
-
-/// How much of a large tree or a long range of numbers is gone through before the rest becomes a shape.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Look {
-    /// Enough for most trees, and for any command that only reads.
-    Quick,
-    Thorough,
-}
-
-pub struct Shell<'a> {
-    pub around: Surroundings<'a>,
+struct Shell<'a> {
+    around: Surroundings<'a>,
+    programs: &'a dyn Programs,
     state: State,
-    pub scope: Scope,
+    scope: Scope,
     jumps: Jumps,
     choices: Choices,
     frames: Frames,
@@ -107,8 +62,9 @@ pub struct Shell<'a> {
     has_unseen_files: bool,
 }
 
-pub fn evaluate(around: Surroundings<'_>, command: &Spelled, language: Language) -> Trace {
-    let mut trace = trace_of(around, |shell| shell.in_child(|shell| shell.run_outermost(command, language)));
+pub fn evaluate(around: Surroundings<'_>, programs: &dyn Programs, command: &Spelled, language: Language) -> Trace {
+    let mut trace =
+        trace_in_shell(around, programs, |shell| shell.in_child(|shell| shell.run_outermost(command, language)));
     if crate::spelling::has_stand_ins(command) {
         let (commands, effects, original) = (trace.commands.iter_mut(), trace.effects.iter_mut(), command.offsets());
         for span in commands.map(|command| &mut command.span).chain(effects.map(|effect| &mut effect.span)) {
@@ -118,13 +74,18 @@ pub fn evaluate(around: Surroundings<'_>, command: &Spelled, language: Language)
     trace
 }
 
-/// The effects of `work` on a fresh shell.
-pub fn trace_of(around: Surroundings<'_>, work: impl FnOnce(&mut Shell<'_>)) -> Trace {
+/// The effects of a program that no command line starts.
+pub fn trace_of(around: Surroundings<'_>, programs: &dyn Programs, work: impl FnOnce(&mut dyn Process<'_>)) -> Trace {
+    trace_in_shell(around, programs, |shell| work(shell))
+}
+
+fn trace_in_shell(around: Surroundings<'_>, programs: &dyn Programs, work: impl FnOnce(&mut Shell<'_>)) -> Trace {
     // What an earlier scan left unpaid is not this one's.
     take_join_steps();
     let mut shell = Shell {
         state: State::new(around.directory),
         around,
+        programs,
         scope: Scope::default(),
         jumps: Jumps::default(),
         choices: Choices::default(),
@@ -190,28 +151,11 @@ impl Shell<'_> {
         self.budget.spend(steps, self.state.descriptors.step_cost())
     }
 
-    /// Does `work` for each of a list that may be as long as a tree, which is paid for in entries.
-    pub fn for_each_entry<T>(&mut self, entries: &[T], mut work: impl FnMut(&mut Self, &T)) {
-        self.paid_in_entries(|shell| entries.iter().for_each(|entry| work(shell, entry)));
-        self.spend(entries.len() / 16);
-    }
-
     fn paid_in_entries<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let rate = self.budget.set_rate(Rate::Entries);
         let result = work(self);
         self.budget.set_rate(rate);
         result
-    }
-
-    pub fn is_in_script_on_disk(&self) -> bool {
-        self.scope.standing == Standing::OnDisk
-    }
-
-    pub fn is_sure(&self, path: &str) -> bool {
-        self.state.files.is_sure(path)
-    }
-    pub fn unset(&mut self, name: &str) {
-        self.edit(name).unset()
     }
 
     pub fn halt(&mut self, limit: Limit) {

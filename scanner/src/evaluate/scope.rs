@@ -1,8 +1,7 @@
 //! Where in a command evaluation is.
 
-use super::{Language, StartedShell};
 use crate::effect::{Form, Standing};
-use crate::loss::Existing;
+use crate::process::{Language, StartedShell};
 use crate::syntax::Dialect;
 use crate::syntax::tree::Span;
 use crate::text::Flow;
@@ -52,8 +51,6 @@ pub struct Scope {
     pub returns: bool,
     /// The next text is an alias, and so part of the line at hand.
     pub is_alias: bool,
-    /// What a copy does about a file that is in its way.
-    pub existing: Existing,
     /// Changes to files are kept out of the ledger.
     pub is_unrecorded: bool,
 }

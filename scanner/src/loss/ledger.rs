@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{GitCall, Operation};
 use crate::effect::{Effect, Reach};
-use crate::text::FRESH;
+use crate::text::{FRESH, Text};
 
 #[derive(Debug, Default)]
 pub struct Ledger {
@@ -235,4 +235,12 @@ impl Marks {
 /// The directory of a relative path, which may be empty, and the rest.
 fn parts(path: &str) -> (&str, &str) {
     path.trim_end_matches('/').rfind('/').map_or(("", path), |slash| (&path[..slash], &path[slash + 1..]))
+}
+
+impl Choice {
+    /// Whether the command names a file, or comes to it some other way.
+    pub fn of(file: &Text) -> Self {
+        let flow = &file.flow;
+        if flow.picked || flow.opaque || flow.file.is_some() { Self::Swept } else { Self::Named }
+    }
 }

@@ -10,19 +10,8 @@ use crate::text::is_among;
 pub const MOST_COUNTED: usize = 1000;
 
 const TEMPORARY: &[&str] = &[
-    "/tmp",
-    "/var/tmp",
-    "/dev",
-    "/proc",
-    "/sys",
-    "/run/lock",
-    "/run/user",
-    "/var/cache",
-    "/var/log",
-    "/var/lib/apt/lists",
-    "/private/tmp",
-    "/private/var/tmp",
-    "/private/var/folders",
+    "/tmp", "/var/tmp", "/dev", "/proc", "/sys", "/run/lock", "/run/user", "/var/cache", "/var/log",
+    "/var/lib/apt/lists", "/private/tmp", "/private/var/tmp", "/private/var/folders",
 ];
 /// Below the home.
 const CACHES: &[&str] = &[
@@ -74,24 +63,9 @@ const PROJECT_EXTENSIONS: &str = "o a so dylib class rlib lo la aux";
 const PROGRAM_STARTS: &[&[u8]] = &[b"\x7fELF", b"\xcf\xfa\xed\xfe"];
 
 const PRECIOUS_FILES: &[&str] = &[
-    ".dev.vars*",
-    ".envrc",
-    "*.env",
-    ".npmrc",
-    ".netrc",
-    ".pypirc",
-    "id_rsa",
-    "id_ecdsa",
-    "id_ed25519",
-    "credentials",
-    "credentials.json",
-    "service-account*.json",
-    "secrets.json",
-    "secrets.y*ml",
-    "secrets.toml",
-    "*.tfstate.*",
-    "*.sqlite*-wal",
-    "*.db-wal",
+    ".dev.vars*", ".envrc", "*.env", ".npmrc", ".netrc", ".pypirc", "id_rsa", "id_ecdsa", "id_ed25519", "credentials",
+    "credentials.json", "service-account*.json", "secrets.json", "secrets.y*ml", "secrets.toml", "*.tfstate.*",
+    "*.sqlite*-wal", "*.db-wal",
 ];
 const PRECIOUS_EXTENSIONS: &str =
     "pem key p12 pfx jks keystore kdbx tfvars tfstate sqlite sqlite3 db db3 duckdb mdb accdb rdb aof realm";

@@ -6,8 +6,8 @@ use super::{Policy, defaults, stakes};
 use crate::effect::{
     Action, Cause, Change, Effect, Form, Hazard, Nature, Reach, Route, Standing, TOO_LARGE, Trace, is_loopback,
 };
-use crate::evaluate::Sensitive as _;
 use crate::path;
+use crate::process::Sensitive as _;
 use crate::syntax::tree::Span;
 use crate::text::{display, is_known, is_open};
 use crate::verdict::Basis;
@@ -212,7 +212,7 @@ fn leak(places: &Places<'_>, detection: Detection, origin: &str, reason: impl Fn
         _ if origin.starts_with('/') => {
             hit(&format!("the content of {}", shown(places, origin))).at(places, origin, places.secret(origin))
         }
-        _ if origin == crate::programs::REPOSITORY || origin.starts_with(crate::text::is_hole) => {
+        _ if origin == crate::effect::REPOSITORY || origin.starts_with(crate::text::is_hole) => {
             hit(&format!("the content of {}", display(origin)))
         }
         // Neither the environment nor a store is the project's.

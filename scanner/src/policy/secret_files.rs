@@ -112,19 +112,8 @@ pub const SUSPECTS: &[(&[&str], Proof)] = &[
 
 /// A wildcard in a secret's pattern does not take in files with these endings.
 pub const PUBLIC_ENDINGS: &[&str] = &[
-    ".example",
-    ".sample",
-    ".template",
-    ".dist",
-    ".pub",
-    "example.env",
-    "sample.env",
-    "template.env",
-    ".tfstate.lock.info",
-    "/.ssh/config",
-    "/.ssh/known_hosts",
-    "/.ssh/known_hosts.old",
-    "/.ssh/authorized_keys",
+    ".example", ".sample", ".template", ".dist", ".pub", "example.env", "sample.env", "template.env",
+    ".tfstate.lock.info", "/.ssh/config", "/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.ssh/authorized_keys",
 ];
 
 /// Variables that move a directory with secrets, and the directory that each stands for.

@@ -1,7 +1,9 @@
 //! The one option parser: clusters, attached values, `--name=value`, abbreviations and `--`.
 
-use super::row::{Role, Row};
-use crate::text::{Text, is_among};
+use super::flag::Flags;
+use super::{Flag, Role, Row};
+use crate::effect::Reach;
+use crate::text::Text;
 
 /// A program's arguments, sorted into options and operands.
 pub struct Call<'a> {
@@ -23,6 +25,12 @@ pub struct Given {
     pub value: Option<Text>,
 }
 
+impl Given {
+    pub fn is(&self, flags: impl Flags) -> bool {
+        flags.all().iter().any(|flag| flag.is_spelled(self.name))
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Spelling {
     name: &'static str,
@@ -32,7 +40,7 @@ struct Spelling {
 
 /// The row's first spelling that starts with `start`, and that `fits`.
 fn spelling(row: &Row, start: &str, fits: impl Fn(&str) -> bool) -> Option<Spelling> {
-    row.options.iter().copied().chain([(row.other_options, Role::Text)]).find_map(|(list, role)| {
+    row.all_options().find_map(|Flag { spellings: list, role }| {
         let mut at = 0;
         loop {
             at += list.as_bytes()[at..].windows(2).position(|pair| pair == &start.as_bytes()[..2])?;
@@ -107,16 +115,16 @@ impl<'a> Call<'a> {
         self.options.push(Given { name, role, value });
     }
 
-    /// Applies each `--no-name` to the options before it, as git does. The spellings in one list of the row are one option.
+    /// Applies each `--no-name` to the options before it, as git does. It holds for those that have a role.
     pub fn apply_negations(&mut self) {
         let mut cancelled = Vec::new();
         for (position, word) in &self.unknown {
             let opposite =
                 word.strip_prefix("--no-").map_or_else(|| word.replacen("--", "--no-", 1), |name| format!("--{name}"));
-            let is_named = |list: &&str| opposite.len() > 2 && list.split(' ').any(|own| own.starts_with(&opposite));
-            if let Some(list) = self.row.options.iter().map(|(list, _)| *list).find(is_named) {
-                let is_cancelled =
-                    |at: &usize| list.split(' ').any(|own| own.trim_end_matches(['=', '?']) == self.options[*at].name);
+            let is_named =
+                |flag: &Flag| opposite.len() > 2 && flag.spellings.split(' ').any(|own| own.starts_with(&opposite));
+            if let Some(flag) = self.row.all_options().filter(|flag| flag.role != Role::Text).find(is_named) {
+                let is_cancelled = |at: &usize| self.options[*at].is(flag);
                 cancelled.extend((0..*position.min(&self.options.len())).filter(is_cancelled));
             }
         }
@@ -124,17 +132,31 @@ impl<'a> Call<'a> {
         self.options.retain(|_| places.next().is_some_and(|at| !cancelled.contains(&at)));
     }
 
-    /// Whether any of the space-separated options was given.
-    pub fn has(&self, names: &str) -> bool {
-        self.options.iter().any(|given| is_among(given.name, names))
+    pub fn has(&self, flags: impl Flags) -> bool {
+        self.last_of(flags).is_some()
     }
 
-    pub fn values<'s>(&'s self, names: &'s str) -> impl Iterator<Item = &'s Text> {
-        self.options.iter().filter(move |given| is_among(given.name, names)).filter_map(|given| given.value.as_ref())
+    pub fn count(&self, flags: impl Flags) -> usize {
+        self.options.iter().filter(|given| given.is(flags)).count()
     }
 
-    pub fn value<'s>(&'s self, names: &'s str) -> Option<&'s Text> {
-        self.values(names).last()
+    /// Of options that override each other, the one that counts.
+    pub fn last_of(&self, flags: impl Flags) -> Option<&Given> {
+        self.options.iter().rfind(|given| given.is(flags))
+    }
+
+    pub fn values(&self, flags: impl Flags) -> impl Iterator<Item = &Text> {
+        self.options.iter().filter(move |given| given.is(flags)).filter_map(|given| given.value.as_ref())
+    }
+
+    /// The last that was given.
+    pub fn value(&self, flags: impl Flags) -> Option<&Text> {
+        self.values(flags).last()
+    }
+
+    /// How much of each operand the call is about.
+    pub fn reach(&self) -> Reach {
+        if self.has_role(Role::Recursive) { Reach::Tree } else { Reach::Entry }
     }
 
     pub fn has_role(&self, role: Role) -> bool {

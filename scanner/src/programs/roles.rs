@@ -1,66 +1,70 @@
 //! Turns the roles of a call's options and operands into effects.
 
-use super::Call;
-use super::models::network;
-use super::row::{Output, Role};
-use crate::effect::{Change, Form, Nature, Reach};
-use crate::evaluate::{Follow, Kind, Shell};
+use super::common::environment::{export, run_with_assignments};
+use super::common::files::{edit, edit_adding, edit_in_place, kind_of};
+use super::common::network::send_by_roles;
+use super::common::streams::{complain_about_each, listed_in, print_or_write, read_each, some_lines};
+use super::row::Output;
+use super::{Call, Role};
+use crate::effect::{Change, Nature, Reach};
+use crate::process::{Circumstance, Conduct, Detail, Follow, Kind, Process, Report};
 use crate::text::{ANY, FRESH, Flow, Remote, Text};
 
-pub fn apply(shell: &mut Shell<'_>, call: &Call<'_>) {
+pub fn apply(process: &mut dyn Process<'_>, call: &Call<'_>) {
     if call.has_role(Role::DryRun) {
-        return shell.print(&Text::new(ANY));
+        return process.print(&Text::new(ANY));
     }
     if call.row.is_wrapper() {
-        shell.set_nature(Nature::Wrapper);
+        process.declare(Conduct::Nature(Nature::Wrapper));
     }
-    call.with_role(Role::Enter).for_each(|directory| shell.enter(directory));
+    call.with_role(Role::Enter).for_each(|directory| process.enter(directory));
     for given in &call.options {
         if let Role::Danger(hazard) = given.role {
-            shell.hazard(hazard, format!("{} {}", call.row.name(), given.name));
+            process.report(Report::Hazard(hazard, &format!("{} {}", call.row.name(), given.name)));
         }
     }
     let options = call.options.iter().filter_map(|given| Some((given.role, given.value.as_ref()?)));
     match call.row.model {
         Some(model) => {
-            options.for_each(|(role, value)| side_effect(shell, call, role, value));
-            model(shell, call);
+            options.for_each(|(role, value)| side_effect(process, call, role, value));
+            model(process, call);
         }
-        None => by_roles(shell, call, &options.chain(operands(call)).collect::<Vec<_>>()),
+        None => by_roles(process, call, &options.chain(operands(call)).collect::<Vec<_>>()),
     }
     // A secret in the script of an edit goes into the files.
     let added = if call.has_role(Role::InPlace) { Flow::of(call.arguments) } else { Flow::default() };
     for file in call.operands.iter().filter(|file| added.exposes().is_some() && file.flow.exposes().is_none()) {
-        if shell.kind_of(file, Follow::All) == Some(Kind::File) {
-            shell.rewrite(file, &Flow { credential: added.exposes().cloned(), ..Flow::default() });
+        if kind_of(process, file, Follow::All) == Some(Kind::File) {
+            edit_adding(process, file, &Flow { credential: added.exposes().cloned(), ..Flow::default() });
         }
     }
 }
 
 /// A wrapper checks only its own arguments, and leaves the rest to its command.
-pub fn complain(shell: &mut Shell<'_>, call: &Call<'_>) {
+pub fn complain(process: &mut dyn Process<'_>, call: &Call<'_>) {
     if call.row.takes_secrets {
-        shell.complain_about_each(call.with_role(Role::Enter));
+        complain_about_each(process, call.with_role(Role::Enter));
     } else if call.row.is_wrapper() {
         let all =
             call.options.iter().filter_map(|given| Some((given.role, given.value.as_ref()?))).chain(operands(call));
         let is_passed_on = |role: &Role| matches!(role, Role::Command | Role::Words | Role::Script | Role::Export);
-        shell.complain_about_each(all.filter(|(role, _)| !is_passed_on(role)).map(|(_, word)| word));
+        complain_about_each(process, all.filter(|(role, _)| !is_passed_on(role)).map(|(_, word)| word));
     } else {
         // What is sent is judged by where it goes.
         let is_sent = |word: &Text| {
             call.with_role(Role::Payload).chain(call.with_role(Role::Message)).any(|own| word.ends_with(&**own))
         };
-        shell.complain_about_each(
+        complain_about_each(
+            process,
             call.arguments[1..].iter().filter(|word| word.flow.secret.is_some() && !is_sent(word)),
         );
     }
 }
 
 /// Applies the operands' roles, for a model that only adds to them.
-pub fn apply_operands(shell: &mut Shell<'_>, call: &Call<'_>) {
+pub fn apply_operands(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let writes = call.with_role(Role::Write).map(|file| (Role::Write, file));
-    by_roles(shell, call, &writes.chain(operands(call)).collect::<Vec<_>>());
+    by_roles(process, call, &writes.chain(operands(call)).collect::<Vec<_>>());
 }
 
 fn operands<'c>(call: &'c Call<'_>) -> impl Iterator<Item = (Role, &'c Text)> {
@@ -71,20 +75,20 @@ fn operands<'c>(call: &'c Call<'_>) -> impl Iterator<Item = (Role, &'c Text)> {
     })
 }
 
-fn by_roles(shell: &mut Shell<'_>, call: &Call<'_>, all: &[(Role, &Text)]) {
+fn by_roles(process: &mut dyn Process<'_>, call: &Call<'_>, all: &[(Role, &Text)]) {
     let having = |wanted: Role| all.iter().filter(move |(role, _)| *role == wanted).map(|(_, text)| *text);
     let mut files: Vec<Text> = having(Role::Read).cloned().collect();
-    having(Role::ReadListed).for_each(|list| files.extend(listed_in(shell, list)));
+    having(Role::ReadListed).for_each(|list| files.extend(listed_in(process, list)));
     let kind = if call.has_role(Role::Summarise) { Output::Line(FRESH) } else { call.row.output };
     let exact = matches!(kind, Output::Lines | Output::Verbatim)
-        && (shell.output_matters() || having(Role::Write).next().is_some());
+        && (process.holds(Circumstance::OutputMatters) || having(Role::Write).next().is_some());
     let takes_input = matches!(kind, Output::Derived | Output::Lines | Output::Verbatim);
     let input = match takes_input || !files.is_empty() {
-        true => read_all(shell, &files, exact, call.has_role(Role::Recursive)),
+        true => read_each(process, &files, Detail::exact_if(exact), call.reach()),
         false => Text::default(),
     };
     if call.has_role(Role::InPlace) {
-        return edit_in_place(shell, call.row.name(), &files);
+        return edit_in_place(process, call.row.name(), &files);
     }
     let output = match kind {
         Output::Nothing => Text::default(),
@@ -103,35 +107,35 @@ fn by_roles(shell: &mut Shell<'_>, call: &Call<'_>, all: &[(Role, &Text)]) {
         Output::Download => Text::unknown(Flow::remote(Remote::Download)),
         Output::Settings => Text::unknown(Flow { settings: true, ..Flow::default() }),
     };
-    all.iter().for_each(|(role, value)| side_effect(shell, call, *role, value));
+    all.iter().for_each(|(role, value)| side_effect(process, call, *role, value));
     if let Some(host) = having(Role::Host).next() {
-        network::send_by_roles(shell, host, all);
+        send_by_roles(process, host, all);
     }
-    print_or_write(shell, having(Role::Write), &output);
+    print_or_write(process, having(Role::Write), &output);
     let command: Vec<Text> = having(Role::Command).cloned().collect();
     let words: Vec<Text> = having(Role::Words).cloned().collect();
     if !words.is_empty() {
-        shell.run_in_shell(&Text::join(&words, " "));
+        process.run_in_shell(&Text::join(&words, " "));
     }
-    run_with_assignments(shell, &command);
+    run_with_assignments(process, &command);
 }
 
 /// The roles that depend on nothing else in the call.
-fn side_effect(shell: &mut Shell<'_>, call: &Call<'_>, role: Role, value: &Text) {
-    let reach = if call.has_role(Role::Recursive) { Reach::Tree } else { Reach::Entry };
+fn side_effect(process: &mut dyn Process<'_>, call: &Call<'_>, role: Role, value: &Text) {
+    let reach = call.reach();
     match role {
-        Role::Use => drop(shell.read(value, false)),
-        Role::Log if &**value != "-" => shell.write(value, &Text::opaque(Flow::default())),
-        Role::Edit => shell.rewrite(value, &Flow::default()),
-        Role::Delete => shell.delete(value, reach),
+        Role::Use => drop(process.read(value, Detail::Flow)),
+        Role::Log if &**value != "-" => process.write(value, &Text::opaque(Flow::default())),
+        Role::Edit => edit(process, value),
+        Role::Delete => process.delete(value, reach),
         Role::Metadata => {
             let follow = if call.has_role(Role::NoFollow) { Follow::Parents } else { Follow::All };
-            shell.change(Change::Metadata, value, follow, reach);
+            process.change(Change::Metadata, value, follow, reach);
         }
-        Role::MakeDirectory => shell.make_directory(value),
-        Role::Into => drop(shell.change(Change::Write, value, Follow::All, Reach::Inside)),
-        Role::Script => shell.run_in_shell(value),
-        Role::Export => drop(export(shell, value)),
+        Role::MakeDirectory => process.make_directory(value),
+        Role::Into => drop(process.change(Change::Write, value, Follow::All, Reach::Inside)),
+        Role::Script => process.run_in_shell(value),
+        Role::Export => drop(export(process, value)),
         Role::Text
         | Role::Read
         | Role::Prefix
@@ -142,6 +146,7 @@ fn side_effect(shell: &mut Shell<'_>, call: &Call<'_>, role: Role, value: &Text)
         | Role::Words => {}
         Role::ReadListed | Role::Host | Role::Upload | Role::Payload | Role::Message => {}
         Role::Lead
+        | Role::Negatable
         | Role::Recursive
         | Role::InPlace
         | Role::DryRun
@@ -150,82 +155,4 @@ fn side_effect(shell: &mut Shell<'_>, call: &Call<'_>, role: Role, value: &Text)
         | Role::NoFollow
         | Role::Danger(_) => {}
     }
-}
-
-pub fn export(shell: &mut Shell<'_>, assignment: &Text) -> Option<()> {
-    let (name, value) = assignment.split_once('=').filter(|(name, _)| !name.contains('/'))?;
-    // bash takes functions from the environment under these names.
-    if name.starts_with("BASH_FUNC_") {
-        shell.run_in_shell(&assignment.with(format!("f{value}\nf")));
-    }
-    // `env $(cat .env) …` loads settings, as sourcing the file does.
-    let credential = assignment.flow.exposes().cloned();
-    let file = assignment.flow.file.clone().filter(|_| credential.is_none());
-    shell.export(name, Text { flow: Flow { credential, file, ..Flow::default() }, ..assignment.with(value) });
-    Some(())
-}
-
-/// Runs a command that may start with `NAME=value` words, as after `env` and `sudo`.
-pub fn run_with_assignments(shell: &mut Shell<'_>, mut command: &[Text]) {
-    while let [first, rest @ ..] = command
-        && (export(shell, first).is_some() || (first.starts_with(ANY) && first.flow.file.is_some() && !rest.is_empty()))
-    {
-        command = rest;
-    }
-    if !command.is_empty() {
-        shell.run(command);
-    }
-}
-
-/// The files' content, one after another. No file, or `-`, is standard input.
-pub fn read_all(shell: &mut Shell<'_>, files: &[Text], exact: bool, recursive: bool) -> Text {
-    let mut all = if files.is_empty() { shell.input(exact) } else { Text::default() };
-    for file in files {
-        let content = match &**file {
-            "-" => shell.input(exact),
-            _ if recursive => Text { span: file.span, ..Text::unknown(shell.read_tree(file)) },
-            _ => shell.read(file, exact && all.len() < 1 << 20),
-        };
-        if all.flow.exposes().is_none() {
-            all.span = content.span;
-        }
-        all.push(&content);
-    }
-    all
-}
-
-/// The names in a file, each ended by a newline or a NUL.
-pub fn listed_in(shell: &mut Shell<'_>, list: &Text) -> Vec<Text> {
-    let names = read_all(shell, std::slice::from_ref(list), true, false);
-    let names: Vec<Text> =
-        names.split(['\n', '\0']).filter(|name| !name.is_empty()).map(|name| names.with(name)).collect();
-    shell.complain_about_each(&names);
-    names
-}
-
-/// As [`read_all`], and exact for a secret, since a filter may leave none of it.
-pub fn read_for_filter(shell: &mut Shell<'_>, files: &[Text], exact: bool) -> Text {
-    let input = read_all(shell, files, exact, false);
-    if !exact && input.flow.secret.is_some() { read_all(shell, files, true, false) } else { input }
-}
-
-pub fn some_lines(mut text: Text) -> Text {
-    text.flow.partial |= !text.is_empty();
-    text
-}
-
-pub fn print_or_write<'t>(shell: &mut Shell<'_>, files: impl Iterator<Item = &'t Text>, output: &Text) {
-    let mut printed = true;
-    for file in files.filter(|file| &***file != "-") {
-        shell.write(file, output);
-        printed = false;
-    }
-    if printed && !output.is_empty() {
-        shell.print(output);
-    }
-}
-
-pub fn edit_in_place(shell: &mut Shell<'_>, program: &'static str, files: &[Text]) {
-    shell.scope.form = Form::InPlace(program);
-    files.iter().for_each(|file| shell.rewrite(file, &Flow::default()));
 }

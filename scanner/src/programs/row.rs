@@ -1,8 +1,8 @@
 //! What a row of the program table can say.
 
-use super::Call;
+use super::{Call, Flag};
 use crate::effect::Hazard;
-use crate::evaluate::{Shell, StartedShell};
+use crate::process::{Process, StartedShell};
 
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -10,9 +10,11 @@ pub struct Row {
     pub names: &'static str,
     /// Commands that the tests run in the fixture project, one per line.
     pub examples: &'static str,
-    /// Options with a role. See [`Row::options`] for the notation.
+    /// Options that matter only for their role, in the notation of [`Flag::new`].
     pub options: &'static [(&'static str, Role)],
-    /// Options that matter only for their arity, or to the row's model.
+    /// Options that the row's model looks up.
+    pub flags: &'static [Flag],
+    /// Options that matter only for their arity.
     pub other_options: &'static str,
     /// By position. The last role goes for all further operands.
     pub operands: &'static [Role],
@@ -31,7 +33,7 @@ pub struct Row {
     pub model: Option<Model>,
 }
 
-pub type Model = fn(&mut Shell<'_>, &Call<'_>);
+pub type Model = fn(&mut dyn Process<'_>, &Call<'_>);
 
 /// What a program does with an operand or an option's value, or what a flag turns on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +90,8 @@ pub enum Role {
     ChoosesShell,
     /// A link is itself meant.
     NoFollow,
+    /// It has no other role, and git's `--no-name` cancels it.
+    Negatable,
     Danger(Hazard),
 }
 
@@ -115,6 +119,7 @@ pub const fn row(names: &'static str, examples: &'static str) -> Row {
         names,
         examples,
         options: &[],
+        flags: &[],
         other_options: "",
         operands: &[Role::Text],
         last: None,
@@ -138,10 +143,12 @@ pub const fn wrapper(names: &'static str, examples: &'static str) -> Row {
 }
 
 impl Row {
-    /// Spellings are separated by spaces, each with its arity: `-f` is a flag, `-o=` takes a value, `-a==` takes
-    /// two, and `-i?` takes one only if it is attached. `-out=` is a long option with one dash.
     pub const fn options(self, options: &'static [(&'static str, Role)]) -> Self {
         Self { options, ..self }
+    }
+
+    pub const fn flags(self, flags: &'static [Flag]) -> Self {
+        Self { flags, ..self }
     }
 
     pub const fn also(self, other_options: &'static str) -> Self {
@@ -182,6 +189,11 @@ impl Row {
 
     pub fn name(&self) -> &'static str {
         &self.names[..self.names.bytes().take_while(|byte| *byte != b' ').count()]
+    }
+
+    pub fn all_options(&self) -> impl Iterator<Item = Flag> {
+        let with_roles = self.options.iter().map(|(spellings, role)| Flag::new(spellings).role(*role));
+        with_roles.chain(self.flags.iter().copied()).chain([Flag::new(self.other_options)])
     }
 
     pub fn is_wrapper(&self) -> bool {

@@ -1,8 +1,8 @@
 //! The two defaults for a program that is not in the table, which no table ever removes the need for.
 
-use crate::effect::{Action, Form, Nature};
-use crate::evaluate::{Follow, Kind, Shell};
-use crate::path;
+use crate::effect::{Form, Nature};
+use crate::path::{self, Resolved};
+use crate::process::{Circumstance, Conduct, Detail, Follow, Kind, Manner, Process, Report};
 use crate::text::{Text, is_among, is_open};
 
 /// Options whose file is used and never shown, whatever the program.
@@ -11,11 +11,11 @@ const USES_A_CREDENTIAL: &str = "--env-file --envfile --env --dotenv --identity 
 /// How many of the leading arguments are tried as the start of a command.
 const MOST_GUESSES: usize = 24;
 
-pub fn run_unknown(shell: &mut Shell<'_>, arguments: &[Text]) {
-    shell.scope.form = Form::UnknownProgram;
-    shell.set_nature(Nature::Opaque);
-    shell.complain_about(&arguments[0]);
-    let mut output = Text::opaque(shell.input(false).flow);
+pub fn run_unread(process: &mut dyn Process<'_>, arguments: &[Text]) {
+    process.declare(Conduct::Form(Form::UnknownProgram));
+    process.declare(Conduct::Nature(Nature::Opaque));
+    process.complain_about(&arguments[0]);
+    let mut output = Text::opaque(process.input(Detail::Flow).flow);
     for (previous, argument) in arguments.iter().zip(&arguments[1..]) {
         // After a blank, the `=` is part of some text and not an option's.
         let assigned = argument.split_once('=').filter(|(option, _)| !option.contains(' '));
@@ -25,19 +25,19 @@ pub fn run_unknown(shell: &mut Shell<'_>, arguments: &[Text]) {
         }
         let attached = argument.get(2..).filter(|_| argument.starts_with('-') && !argument.starts_with("--"));
         for candidate in [value.trim_start_matches('@')].into_iter().chain(attached) {
-            if let Some(path) = hand(shell, &argument.with(candidate))
-                && shell.kind(&path) == Some(Kind::File)
+            if let Some(path) = hand(process, &argument.with(candidate))
+                && process.kind(&path) == Some(Kind::File)
             {
-                output.flow.file.get_or_insert(path.into());
+                output.flow.file.get_or_insert((*path).into());
             }
         }
     }
-    guess_trailing_command(shell, arguments);
-    shell.print(&output);
+    guess_trailing_command(process, arguments);
+    process.print(&output);
 }
 
 /// Records that code which cannot be read gets what may be a path. Returns it resolved.
-pub fn hand(shell: &mut Shell<'_>, candidate: &Text) -> Option<String> {
+pub fn hand(process: &mut dyn Process<'_>, candidate: &Text) -> Option<Resolved> {
     if candidate.is_empty()
         || crate::spelling::bytes(candidate).len() > path::LONGEST_PATH
         || candidate.contains('\n')
@@ -45,9 +45,9 @@ pub fn hand(shell: &mut Shell<'_>, candidate: &Text) -> Option<String> {
     {
         return None;
     }
-    let path = shell.resolve(candidate, Follow::All);
-    let copied_secret = shell.content(&path, false).flow.secret.filter(|_| !path.starts_with("/dev/"));
-    shell.effect(Action::Hand(copied_secret.map_or_else(|| path.clone(), |secret| secret.to_string())), candidate);
+    let path = process.resolve(candidate, Follow::All);
+    let copied_secret = process.peek(&path, Detail::Flow).flow.secret.filter(|_| !path.starts_with("/dev/"));
+    process.report(Report::Hand(copied_secret.as_deref().unwrap_or(&path).into(), candidate));
     Some(path)
 }
 
@@ -56,24 +56,28 @@ fn ends_in_shell_text(arguments: &[Text]) -> bool {
     matches!(arguments, [_, .., name, option, _] if &**option == "-c" && is_among(path::base_name(name), "sh bash zsh dash ksh mksh"))
 }
 
-fn starts_shell_text(word: &str) -> bool {
+fn starts_shell_text(process: &dyn Process<'_>, word: &str) -> bool {
     word.starts_with(['(', '>'])
         || is_among(word, "{ if for while until case")
         || word.split_once(['=', '(']).is_some_and(|(name, _)| crate::syntax::tree::is_name(name))
-        || crate::evaluate::builtin_names().any(|own| own == word)
+        || process.holds(Circumstance::Builtin(word))
 }
 
-pub fn guess_trailing_command(shell: &mut Shell<'_>, arguments: &[Text]) {
+pub fn guess_trailing_command(process: &mut dyn Process<'_>, arguments: &[Text]) {
     let is_program = |word: &str| super::find(path::base_name(word)).is_some();
     for (index, argument) in arguments.iter().enumerate().skip(1).take(MOST_GUESSES) {
         let is_last = index + 1 == arguments.len();
         match argument.split_once(' ') {
             None if &*arguments[index - 1] == "git" && is_among(argument, "rm mv") => {}
-            None if !is_last && is_program(argument) => shell.guess(|shell| shell.run(&arguments[index..])),
+            None if !is_last && is_program(argument) => {
+                process.within(Manner::Guess, &mut |process| process.run(&arguments[index..]))
+            }
             Some((first, _))
-                if is_last && !ends_in_shell_text(arguments) && (is_program(first) || starts_shell_text(first)) =>
+                if is_last
+                    && !ends_in_shell_text(arguments)
+                    && (is_program(first) || starts_shell_text(process, first)) =>
             {
-                shell.guess(|shell| shell.run_in_shell(argument));
+                process.within(Manner::Guess, &mut |process| process.run_in_shell(argument));
             }
             _ => {}
         }

@@ -87,3 +87,10 @@ pub(super) fn is_plain_value(value: &str) -> bool {
     };
     value.split(['/', '.', ':', '_', ',', '~', '$']).all(is_word)
 }
+
+/// The names in a text that has only `NAME=value` lines and comments.
+pub fn setting_names(text: &str) -> Option<Vec<&str>> {
+    let settings = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let names = settings.map(|line| Some(line.trim_start_matches("export ").split_once('=')?.0.trim()));
+    names.map(|name| name.filter(|name| name.len() < 64 && crate::syntax::tree::is_name(name))).collect()
+}

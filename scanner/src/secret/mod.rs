@@ -4,6 +4,6 @@ mod content;
 mod mask;
 mod setting;
 
-pub use content::{Proof, has_key, is_plain_line, is_trivial_setting};
+pub use content::{Proof, has_key, is_plain_line, is_trivial_setting, setting_names};
 pub use mask::Mask;
 pub use setting::{is_secret_setting, names_secret_file, says_secret};

@@ -7,19 +7,8 @@ const WORDS: &str = "KEY KEYS TOKEN TOKENS SECRET SECRETS PASS PW PWD PASSCODE C
     AUTHORIZATION BEARER PAT JWT COOKIE MNEMONIC PSK PEPPER SALT";
 /// So does a word that ends in one of these, as in `PGPASSWORD`.
 const WORD_ENDINGS: &[&str] = &[
-    "PASSWORD",
-    "PASSWD",
-    "PASSPHRASE",
-    "SECRET",
-    "TOKEN",
-    "APIKEY",
-    "SECRETKEY",
-    "ACCESSKEY",
-    "PRIVATEKEY",
-    "PRIVKEY",
-    "AUTHKEY",
-    "SSHPASS",
-    "DBPASS",
+    "PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "TOKEN", "APIKEY", "SECRETKEY", "ACCESSKEY", "PRIVATEKEY", "PRIVKEY",
+    "AUTHKEY", "SSHPASS", "DBPASS",
 ];
 /// After such a word, these say that the value is only about a secret.
 const ABOUT: &str = "ID IDS NAME NAMES FILE FILES PATH DIR DIRECTORY SOCK SOCKET URL URI ENDPOINT HOST PORT DOMAIN \
@@ -36,36 +25,9 @@ const SWITCHES: &str = "true false yes no on off none null auto default enabled 
 
 /// How the tokens of well-known services start. At least [`TOKEN_LENGTH`] more characters follow.
 const TOKEN_STARTS: &[&str] = &[
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "sk-",
-    "sk_live_",
-    "sk_test_",
-    "rk_live_",
-    "whsec_",
-    "xoxb-",
-    "xoxp-",
-    "xoxa-",
-    "xapp-",
-    "AKIA",
-    "ASIA",
-    "AIza",
-    "ya29.",
-    "npm_",
-    "pypi-",
-    "hf_",
-    "hvs.",
-    "dop_v1_",
-    "shpat_",
-    "SG.",
-    "gsk_",
-    "xai-",
-    "AGE-SECRET-KEY-",
+    "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk-", "sk_live_", "sk_test_", "rk_live_",
+    "whsec_", "xoxb-", "xoxp-", "xoxa-", "xapp-", "AKIA", "ASIA", "AIza", "ya29.", "npm_", "pypi-", "hf_", "hvs.",
+    "dop_v1_", "shpat_", "SG.", "gsk_", "xai-", "AGE-SECRET-KEY-",
 ];
 const TOKEN_LENGTH: usize = 16;
 /// What follows these in a value is a credential.

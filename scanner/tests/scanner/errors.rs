@@ -11,18 +11,7 @@ fn after(step: &str) -> String {
 #[test]
 fn bash_resumes_on_the_next_line() {
     let expressions = [
-        "1 / 0",
-        "1 % n",
-        "1 / $(./t | wc -l)",
-        "2 ** -1",
-        "1 1",
-        "08",
-        "1 +",
-        "1 = 2",
-        "1 ? 2",
-        "1 : 2",
-        "1.5",
-        "v",
+        "1 / 0", "1 % n", "1 / $(./t | wc -l)", "2 ** -1", "1 1", "08", "1 +", "1 = 2", "1 ? 2", "1 : 2", "1.5", "v",
         "$(./t)",
     ];
     let steps = [
@@ -96,13 +85,7 @@ fn a_sound_expansion_drops_nothing() {
 fn an_error_ends_a_subshell() {
     let scratch = Scratch::new();
     for step in [
-        ": $((1 / 0))",
-        ": ${u?}",
-        "set -u; : $u",
-        "shift 9",
-        "unset -Z v",
-        "set -e; ./t",
-        "set -e; cd none; cd -",
+        ": $((1 / 0))", ": ${u?}", "set -u; : $u", "shift 9", "unset -Z v", "set -e; ./t", "set -e; cd none; cd -",
         "eval ': ${a b}'",
     ] {
         let command = format!("echo .claude/settings.json > n; ({step}; echo x > n); rm $(cat n)");

@@ -24,20 +24,8 @@ const NOBODY: u32 = 65_534;
 const TMPFS_BYTES: &str = "402653184";
 /// Not all of `/usr`, where a checkout may lie.
 const SYSTEM: &[&str] = &[
-    "/usr/bin",
-    "/usr/sbin",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/share",
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib64",
-    "/etc/alternatives",
-    "/etc/ld.so.cache",
-    "/etc/php",
-    "/etc/ssl/openssl.cnf",
+    "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/bin", "/sbin", "/lib", "/lib64",
+    "/etc/alternatives", "/etc/ld.so.cache", "/etc/php", "/etc/ssl/openssl.cnf",
 ];
 const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try \
     --hostname sandbox --cap-drop ALL --clearenv --new-session --as-pid-1 --proc /proc --dev /dev";

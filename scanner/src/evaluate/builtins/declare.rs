@@ -1,6 +1,7 @@
 //! `declare` and its kin, and `unset`.
 
 use super::flags::Flags;
+use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
 use crate::evaluate::state::declared::{Attribute, Conversion};
 use crate::evaluate::state::definitions::{Defined, Definition};
@@ -8,7 +9,7 @@ use crate::evaluate::state::joining::Precision;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::{Export, Variable};
 use crate::evaluate::variables::assign::{Expanded, Right, split_subscript};
-use crate::evaluate::{Listing, Shell};
+use crate::evaluate::variables::environment::Listing;
 use crate::syntax::tree::is_name;
 use crate::text::{FRESH, Flow, Text, is_known, is_open};
 

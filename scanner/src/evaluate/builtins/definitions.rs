@@ -5,7 +5,7 @@ use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
 use crate::evaluate::state::definitions::{Defined, Definition};
 use crate::evaluate::state::value::Value;
-use crate::text::{ANY, Text, is_known};
+use crate::text::{ANY, Text, is_known, lines_of};
 
 const EXIT: &str = "EXIT";
 
@@ -80,7 +80,7 @@ pub fn compgen(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     }
     match flags.value('V') {
         Some(array) => shell.store(array, Value::Open(matches.into())),
-        None => crate::programs::print_lines(shell, matches, '\n'),
+        None => shell.print(&lines_of(matches, '\n')),
     }
     shell.may_fail()
 }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::flags::Flags;
 use super::stack;
+use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
-use crate::evaluate::{Follow, Kind, Shell};
 use crate::path;
+use crate::process::{Follow, Kind};
 use crate::syntax::Dialect;
 use crate::text::{FRESH, Text, is_open};
 
@@ -70,7 +71,7 @@ fn change_directory(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Out
     let logical = path::tidy(&path::from(&current, &target));
     let by_name = !physical && !is_open(&target) && !is_open(&current) && !logical.starts_with("/proc/");
     let destination =
-        if by_name && (shell.is_directory(&logical) || !shell.is_directory(&real)) { logical } else { real };
+        if by_name && (shell.is_directory(&logical) || !shell.is_directory(&real)) { logical } else { real.into() };
     let real = shell.resolve(&destination, Follow::All);
     let is_there = match shell.kind(&real) {
         Some(kind) => kind == Kind::Directory && shell.state.files.is_sure(&real),
@@ -89,7 +90,7 @@ fn change_directory(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Out
 
 pub fn pwd(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let physical = Flags::parse(arguments, "").has('P') || arguments[0].contains('/');
-    let directory = if physical { shell.resolve(".", Follow::All) } else { shell.directory().value };
+    let directory = if physical { shell.resolve(".", Follow::All).into() } else { shell.directory().value };
     shell.print(&Text::new(directory + "\n"));
     shell.may_fail()
 }

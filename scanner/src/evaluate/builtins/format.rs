@@ -4,7 +4,7 @@ use crate::evaluate::arithmetic::calculate::literal;
 use crate::spelling;
 use crate::syntax::Dialect;
 use crate::syntax::escapes::{self, Escapes};
-use crate::text::{ANY, Flow, NAME, NUMBER, Text, WORD, is_known};
+use crate::text::{ANY, Flow, NAME, NUMBER, Text, WORD, date_shape, is_known};
 
 /// What stands between `%` and the letter.
 #[derive(Default)]
@@ -88,7 +88,7 @@ impl<'f> Directive<'f> {
             'f' | 'F' if self.precision == Some(0) => NUMBER.into(),
             'f' | 'F' => format!("{NUMBER}.{NUMBER}"),
             'e' | 'E' | 'g' | 'G' | 'a' | 'A' => WORD.into(),
-            'T' => crate::programs::date_shape(if self.time.is_empty() { "%X" } else { self.time }),
+            'T' => date_shape(if self.time.is_empty() { "%X" } else { self.time }),
             _ if self.is_unknown || is_cut_blindly => ANY.into(),
             's' => value.chars().take(self.precision.map_or(usize::MAX, usize::from)).collect(),
             'c' if value.is_empty() => "\0".into(),

@@ -16,12 +16,13 @@ pub use declare::declare;
 pub use refusals::{TAKE_ONE_NUMBER, may_refuse};
 pub use stack::view as directory_stack;
 
+use super::Shell;
 use super::control::jumps::LoopJump;
 use super::control::outcome::Outcome;
 use super::state::value::Value;
 use super::state::variables::POSITIONAL;
-use super::{Kind, Shell};
-use crate::text::{ANY, NAME, NUMBER, Text, is_among, is_known, look_up};
+use crate::process::Kind;
+use crate::text::{ANY, NAME, NUMBER, Text, is_among, is_known, locations_of, look_up};
 use flags::{Flags, after_options};
 
 type Builtin = fn(&mut Shell<'_>, &[Text]) -> Outcome;
@@ -111,6 +112,7 @@ pub fn find(name: &str) -> Option<(&'static str, Builtin)> {
     BUILTINS.iter().find(|(own, _)| *own == name).copied()
 }
 
+#[cfg(test)]
 pub fn names() -> impl Iterator<Item = &'static str> {
     BUILTINS.iter().map(|(name, _)| *name)
 }
@@ -199,7 +201,7 @@ fn command(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         outcome.join(Outcome::undecided(before));
         return outcome;
     }
-    crate::programs::print_locations(shell, flags.operands);
+    shell.print(&locations_of(flags.operands));
     shell.may_fail()
 }
 

@@ -1,8 +1,10 @@
 //! The builtins of zsh's modules that open files and sockets, and `zmv`.
 
 use super::flags::Flags;
+use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
-use crate::evaluate::{Channel, Copying, Shell};
+use crate::loss::Existing;
+use crate::process::{Channel, Copying};
 use crate::regex::{self, Flavour};
 use crate::text::{NAME, Text};
 
@@ -45,6 +47,6 @@ pub fn zmv(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
         regex::compile(r"[$]([{][^}]*[}]|[0-9f])|[*]", Flavour::Extended, false).expect("the pattern is valid");
     let target = to.with(quotes.replace_all(to, NAME.to_string()));
     let copying = if flags.has('C') || flags.has('L') { Copying::Entry } else { Copying::Move };
-    files.iter().for_each(|file| shell.copy(file, &target, copying));
+    files.iter().for_each(|file| shell.copy(file, &target, copying, Existing::Replaced));
     shell.may_fail()
 }

@@ -6,12 +6,13 @@ use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::POSITIONAL;
+use crate::evaluate::variables::environment::Listing;
 use crate::text::{ANY, Text, is_open};
 
 pub fn set(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let mut rest = &arguments[1..];
     if rest.is_empty() {
-        shell.print_variables(crate::evaluate::Listing::All);
+        shell.print_variables(Listing::All);
     }
     let mut replaces = false;
     while let [first, tail @ ..] = rest
@@ -120,7 +121,7 @@ pub fn enable(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     if flags.has('n') && flags.operands.iter().any(|name| super::find(name).is_some() || is_open(name)) {
         shell.note_other_language("`enable -n` turns a builtin off");
     }
-    crate::programs::run_unknown(shell, arguments);
+    shell.programs.run_unknown(shell, arguments);
     shell.may_fail()
 }
 

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::flags::Flags;
+use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::{Outcome, join_into};
 use crate::evaluate::expand::fields::{Pieces, Quoting};
 use crate::evaluate::state::joining::MOST_VALUES;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::POSITIONAL;
-use crate::evaluate::{Channel, Shell};
 use crate::pattern::unescape;
+use crate::process::{Channel, Detail};
 use crate::syntax::Dialect;
 use crate::syntax::escapes::ends_in_escape;
 use crate::syntax::tree::is_name;
@@ -66,7 +67,7 @@ pub fn read(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
 }
 
 fn read_line(shell: &mut Shell<'_>, flags: &Flags<'_>) -> Outcome {
-    let input = shell.input_from(descriptor(flags), true);
+    let input = shell.input_from(descriptor(flags), Detail::Exact);
     shell.spend(input.len() / 512);
     let mut input = from_some_line(shell, input, flags);
     if delimiter(flags) != '\0' {
@@ -159,7 +160,7 @@ fn assign_fields(shell: &mut Shell<'_>, names: &[Text], line: &Text, separators:
 
 pub fn mapfile(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "dnOsuCc");
-    let input = shell.input_from(descriptor(&flags), true);
+    let input = shell.input_from(descriptor(&flags), Detail::Exact);
     let end = delimiter(&flags);
     let lines = input
         .split_inclusive(end)

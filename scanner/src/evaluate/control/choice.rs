@@ -1,8 +1,9 @@
 //! Runs a piece of evaluation once for each combination of the values that it chooses among.
 
 use super::outcome::Outcome;
-use crate::evaluate::{Follow, Shell};
+use crate::evaluate::Shell;
 use crate::path;
+use crate::process::Follow;
 use crate::text::{Text, is_open};
 
 /// Past this many runs, one last run takes a shape that covers all the values.

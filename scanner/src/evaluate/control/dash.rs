@@ -1,29 +1,15 @@
 //! Which dash is installed, and whether `sh` is one. From 0.5.13 on, dash reads `$'…'` as a quote of its own, which
 //! moves where words end.
 
+use crate::evaluate::Shell;
 use crate::evaluate::state::variables::Export;
-use crate::evaluate::{Follow, Language, Shell};
 use crate::path;
+use crate::process::{Follow, Language, StartedShell};
 use crate::syntax::escapes::ends_in_escape;
 use crate::syntax::{self, Reading};
 use crate::text::Text;
 
 const LARGEST_BINARY: usize = 1 << 20;
-
-/// The shell to which a program gives shell text.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum StartedShell {
-    #[default]
-    Any,
-    /// `/bin/sh`, as `system(3)` does.
-    System,
-    /// The `sh` on `PATH`.
-    OnPath,
-    /// `$SHELL`, or else `/bin/sh`.
-    Users,
-    /// Any, and under this program even the name `sh` may mean another than the installed one.
-    Own,
-}
 
 impl<'a> Shell<'a> {
     pub fn set_starts(&mut self, starts: StartedShell) {

@@ -9,7 +9,8 @@ use crate::evaluate::state::joining::Precision;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::{Export, POSITIONAL};
 use crate::evaluate::variables::assign::{Expanded, Right, is_position};
-use crate::evaluate::{Shell, StartedShell, builtins};
+use crate::evaluate::{Shell, builtins};
+use crate::process::{Detail, StartedShell};
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Argument, Command, Simple, Span};
 use crate::text::{ANY, NUMBER, Text, WORD, is_among};
@@ -39,7 +40,7 @@ impl Shell<'_> {
             return self.redirected(&simple.redirects, false, |shell| {
                 // zsh shows a file that is redirected into no command.
                 if shell.scope.dialect == Dialect::Zsh && simple.assignments.is_empty() {
-                    let input = shell.input(true);
+                    let input = shell.input(Detail::Exact);
                     shell.print(&input);
                 }
                 shell.may_fail()
@@ -109,7 +110,6 @@ impl Shell<'_> {
             standing: self.scope.standing,
         });
         self.scope.command = Some(self.trace.commands.len() - 1);
-        self.scope.existing = crate::loss::Existing::default();
         self.set_starts(StartedShell::Any);
     }
 

@@ -2,9 +2,10 @@
 
 use crate::effect::Cause;
 use crate::evaluate::state::definitions::{Defined, Definition};
-use crate::evaluate::{Follow, Kind, Shell, builtins};
+use crate::evaluate::{Shell, builtins};
+use crate::path;
+use crate::process::{Detail, Follow, Kind, Program};
 use crate::text::{ANY, NAME, Text, is_open};
-use crate::{path, programs};
 
 const SYSTEM_DIRECTORIES: &[&str] = &["/bin", "/sbin", "/usr", "/opt/homebrew", "/nix"];
 
@@ -27,25 +28,25 @@ impl Shell<'_> {
         let name = path::base_name(&program);
         if name.contains(ANY) || name.starts_with(NAME) {
             self.unknown_code(&program, Cause::Program);
-            return programs::run_unknown(self, arguments);
+            return self.programs.run_unknown(self, arguments);
         }
         // A glob that names no file here may name a program where the command runs.
-        let mut known = programs::find(name).or_else(|| programs::find_matching(self, name));
+        let mut known = self.programs.find(name).or_else(|| self.programs.find_matching(self, name));
         if program.contains('/') && !is_open(&program) {
             let real = self.resolve(&program, Follow::All);
             let original = self.state.files.original(&real);
             // A program that the command wrote out, as with `cat`, is the one that its content came from.
-            let source = if original.is_none() { self.content(&real, false).flow.file } else { None };
+            let source = if original.is_none() { self.content(&real, Detail::Flow).flow.file } else { None };
             let content_at = original.as_deref().or(source.as_deref().filter(|own| is_installed(own))).unwrap_or(&real);
             let installed = is_installed(content_at);
-            let actual = installed.then(|| programs::find(path::base_name(content_at))).flatten();
+            let actual = installed.then(|| self.programs.find(path::base_name(content_at))).flatten();
             // A copy may bear another program's name. Some programs go by their name, so both count.
             if let (Some(actual), Some(named)) = (actual, known)
                 && actual.name() != named.name()
-                && !actual.goes_by_name
+                && !actual.acts_as_called()
                 && !is_installed(&program)
             {
-                self.run_row(actual, arguments);
+                self.run_found(actual, arguments);
             }
             known = known.or(actual);
             let is_script = !installed && self.run_executable(&program, arguments);
@@ -54,7 +55,7 @@ impl Shell<'_> {
             }
             // The name of a binary that the command wrote says nothing for certain.
             if !is_script && known.is_some() && original.is_none() {
-                programs::run_unknown(self, arguments);
+                self.programs.run_unknown(self, arguments);
             }
             if known.is_none()
                 && installed
@@ -67,23 +68,23 @@ impl Shell<'_> {
             }
         }
         match known {
-            Some(row) => self.run_row(row, arguments),
+            Some(found) => self.run_found(found, arguments),
             None => match self.definition(Defined::Function, "command_not_found_handle") {
                 Some(Definition::Function { body, site, standing }) => {
                     let handled = [&[Text::new("command_not_found_handle")], arguments].concat();
                     self.in_child(|shell| drop(shell.call(&body, site, standing, &handled)));
-                    programs::run_unknown(self, arguments);
+                    self.programs.run_unknown(self, arguments);
                 }
-                _ => programs::run_unknown(self, arguments),
+                _ => self.programs.run_unknown(self, arguments),
             },
         }
-        programs::print_own_secrets(self, name, arguments);
+        self.programs.print_own_secrets(self, name, arguments);
     }
 
-    fn run_row(&mut self, row: &programs::Row, arguments: &[Text]) {
+    fn run_found(&mut self, found: &dyn Program, arguments: &[Text]) {
         self.in_child(|shell| {
             shell.state.options.xtrace = false;
-            programs::run(shell, row, arguments);
+            found.run(shell, arguments);
         });
     }
 
@@ -98,7 +99,7 @@ impl Shell<'_> {
             // What the command linked or copied here may be there by the time it runs.
             None if self.state.files.has_references() => {
                 let entry = self.resolve(candidate, Follow::Parents);
-                self.state.files.has(entry.as_str()) && self.choose(2) != Some(1)
+                self.state.files.has(&entry) && self.choose(2) != Some(1)
             }
             None => false,
         })

@@ -2,12 +2,13 @@
 
 use super::jumps::LoopJump;
 use super::outcome::{Outcome, join_into};
+use crate::evaluate::Shell;
 use crate::evaluate::state::State;
 use crate::evaluate::state::declared::Attribute;
 use crate::evaluate::state::joining::Precision;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::{POSITIONAL, Variable};
-use crate::evaluate::{Channel, Shell};
+use crate::process::Channel;
 use crate::syntax::tree::{Script, Word};
 use crate::text::{FRESH, Text, WORD, is_known};
 

@@ -13,13 +13,13 @@ pub mod nested;
 pub mod outcome;
 pub mod scripts;
 
+use super::Shell;
 use super::state::State;
 use super::state::definitions::{Defined, Definition};
 use super::state::joining::Precision;
-use super::{Channel, Shell};
 use crate::effect::{Action, Cause};
 use crate::limits::with_stack;
-use crate::programs;
+use crate::process::{Channel, Programs};
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Argument, Command, ListOperator};
 use crate::text::{Text, is_among};
@@ -197,7 +197,8 @@ impl Shell<'_> {
     fn pipeline(&mut self, stages: &[Command]) -> Outcome {
         let (before, last_output) = (self.state.descriptors.clone(), self.state.descriptors.get(1));
         let ends_in_view = !self.output_matters() && self.state.definitions.is_empty();
-        let viewers = stages.iter().rev().take_while(|stage| ends_in_view && only_filters(stage)).count();
+        let viewers =
+            stages.iter().rev().take_while(|stage| ends_in_view && only_filters(self.programs, stage)).count();
         let mut pipes = Vec::new();
         for (index, stage) in stages.iter().enumerate() {
             let is_last = index + 1 == stages.len();
@@ -244,8 +245,8 @@ fn has_redirects(stage: &Command) -> bool {
 }
 
 /// Whether a pipeline stage only filters text for someone to look at.
-fn only_filters(stage: &Command) -> bool {
+fn only_filters(programs: &dyn Programs, stage: &Command) -> bool {
     let Command::Simple(simple) = stage else { return false };
     let Some(Argument::Word(name)) = simple.arguments.first() else { return false };
-    simple.redirects.is_empty() && name.bare().is_some_and(programs::only_filters)
+    simple.redirects.is_empty() && name.bare().is_some_and(|name| programs.only_filters(name))
 }

@@ -12,26 +12,10 @@ use crate::evaluate::state::joining::Precision;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::POSITIONAL;
 use crate::limits::{Limit, with_stack};
+use crate::process::Language;
 use crate::syntax::tree::name_length;
 use crate::syntax::{self, Dialect, Reading, SyntaxError};
 use crate::text::{ANY, Flow, NAME, NUMBER, Remote, Text, WORD, is_known};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    One(Dialect),
-    /// `sh` may be bash or a POSIX shell, so it gets both readings.
-    Sh,
-    /// The dash on the scanner's `PATH`, whose version can be looked up.
-    InstalledDash,
-    /// As `Sh`, but it is this machine's, which settles where a quote ends.
-    InstalledSh,
-}
-
-impl Default for Language {
-    fn default() -> Self {
-        Self::One(Dialect::default())
-    }
-}
 
 impl Shell<'_> {
     /// Runs `work` one level further down, unless that passes the depth limit.
@@ -210,22 +194,16 @@ impl Shell<'_> {
 
     /// Runs text that the current program gives to a shell.
     pub fn run_in_shell(&mut self, text: &Text) {
-        self.start_shell(self.started_language(), &[], |shell, language| shell.run_text(text, language));
+        self.in_new_shell(self.started_language(), &[], |shell, language| shell.run_text(text, language));
     }
 
-    /// Runs the text of `sh -c`. The arguments start with `$0`.
-    pub fn run_shell_text(&mut self, language: Language, text: &Text, arguments: &[Text]) {
-        self.start_shell(language, arguments, |shell, language| shell.run_text(text, language));
-    }
-
-    /// Runs a script that a shell is given by name, which is `arguments[0]`, or on standard input.
-    pub fn run_shell_file(&mut self, language: Language, file: &Text, arguments: &[Text]) {
-        self.start_shell(language, arguments, |shell, language| {
-            shell.run_file(file, language, &arguments[1.min(arguments.len())..])
-        });
-    }
-
-    fn start_shell(&mut self, language: Language, arguments: &[Text], work: impl Fn(&mut Self, Language) -> Outcome) {
+    /// The arguments start with `$0`.
+    pub fn in_new_shell(
+        &mut self,
+        language: Language,
+        arguments: &[Text],
+        work: impl Fn(&mut Self, Language) -> Outcome,
+    ) {
         self.in_child(|shell| {
             shell.spend(shell.state.variables.len() + shell.state.definitions.len());
             shell.state.variables.keep_exported(shell.around.environment);

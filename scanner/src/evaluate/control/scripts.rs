@@ -2,10 +2,11 @@
 
 use super::outcome::Outcome;
 use crate::effect::{Action, Cause, Effect, Nature, Standing};
+use crate::evaluate::Shell;
 use crate::evaluate::state::value::Value;
-use crate::evaluate::{Follow, Language, Shell, StartedShell};
+use crate::path;
+use crate::process::{Detail, Follow, Language, StartedShell};
 use crate::text::{ANY, Flow, Text, is_known, is_open};
-use crate::{path, programs};
 
 /// Whether a private key stands in the text outside any assignment.
 fn is_bare_key(text: &str) -> bool {
@@ -18,12 +19,12 @@ pub const UNREAD_SETTINGS: &str = "UNREAD_SETTINGS";
 impl Shell<'_> {
     /// Reads a file as code. Returns its text and how far its findings count.
     pub fn read_code(&mut self, file: &Text) -> (Text, Standing) {
-        let mut code = self.read(file, true);
+        let mut code = self.read(file, Detail::Exact);
         let real = self.resolve(file, Follow::All);
         let made_here = real.starts_with("/dev/") || self.state.files.made(&real).is_ok();
         if !real.starts_with("/dev/") {
             code.span = file.span;
-        } else if real == "/dev/fd/0" && is_known(&code) {
+        } else if &*real == "/dev/fd/0" && is_known(&code) {
             // The shell itself has used the input up.
             self.set_input(Text::default());
         }
@@ -73,7 +74,7 @@ impl Shell<'_> {
             self.state = before;
             if !handed.is_empty() || !self.is_surely_missing(file) {
                 self.state.options.unread_code = true;
-                programs::run_unknown(self, &[std::slice::from_ref(file), handed].concat());
+                self.programs.run_unknown(self, &[std::slice::from_ref(file), handed].concat());
             }
             return self.may_fail();
         };
@@ -107,7 +108,7 @@ impl Shell<'_> {
     /// Runs a file by its `#!` line. Returns whether it was a script that could be read.
     pub fn run_executable(&mut self, file: &Text, arguments: &[Text]) -> bool {
         let real = self.resolve(file, Follow::All);
-        let content = self.content(&real, true);
+        let content = self.content(&real, Detail::Exact);
         if content.starts_with(ANY) && content.flow.remote.is_some() {
             self.unknown_code(&content, Cause::Code);
         }

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::evaluate::{Follow, Kind, Shell};
-use crate::path;
+use crate::evaluate::Shell;
+use crate::path::{self, Resolved};
+use crate::process::{Follow, Kind};
 use crate::text::{Text, is_known};
 
-/// A list of up to this many words is followed word by word.
-pub const MOST_WORDS: usize = 1000;
-/// Of a longer one, this many are still followed as they are, and this many more whose names a shell may misread.
+/// Of a long list, this many are still followed as they are, and this many more whose names a shell may misread.
 const SAMPLE: usize = 16;
 const MOST_ODD: usize = 128;
 const MOST_CROWDS: usize = 64;
@@ -26,7 +25,7 @@ impl Shell<'_> {
         let holders: HashSet<&str> = sensitive.landmarks().iter().flat_map(|own| path::ancestors(own)).collect();
         let names: HashSet<&str> = sensitive.landmarks().iter().map(|own| path::base_name(own)).collect();
         let shared = shared_directory(words.iter().map(|word| &**word)).len();
-        let (mut kept, mut odd, mut directories) = (Vec::new(), 0, HashMap::<String, String>::default());
+        let (mut kept, mut odd, mut directories) = (Vec::new(), 0, HashMap::<String, Resolved>::default());
         let mut crowds = BTreeMap::<(String, String), Vec<Text>>::new();
         for word in words {
             let (directory, name) = word.split_at(word.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1));
@@ -75,11 +74,6 @@ impl Shell<'_> {
             kept.push(crowd);
         }
         kept
-    }
-
-    /// Each text that a word stands for.
-    pub fn spread(&self, word: &str) -> Vec<String> {
-        self.trace.ledger.spread(word)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Pathname expansion, against the disk and against the names that the policy guards.
 
 use super::zsh::Glob;
-use crate::evaluate::{Follow, Kind, MOST_WORDS, Shell};
+use crate::evaluate::Shell;
 use crate::path;
 use crate::pattern::{self, Pattern};
+use crate::process::{Follow, Kind, MOST_WORDS};
 use crate::syntax::Dialect;
-use crate::text::{ANY, Flow, NAME, NUMBER, Text, WORD, is_open};
+use crate::text::{Flow, NUMBER, Text, WORD, is_open, shape_of};
 
 /// On a quick look, a glob that goes through more entries than this becomes a shape.
 const MOST_ENTRIES: usize = 20_000;
@@ -133,26 +134,4 @@ fn hides(pattern: &str, name: &str) -> bool {
 
 fn name_matches(pattern: &str, name: &str) -> bool {
     pattern == name || (pattern::is_pattern(pattern) && !hides(pattern, name) && pattern::matches(pattern, name))
-}
-
-/// As [`shape_of`], where a wildcard may also stand for directories.
-pub fn deep_shape_of(pattern: &str) -> String {
-    shape_of(pattern).replace(NAME, &ANY.to_string())
-}
-
-/// A shape that covers all matches.
-pub fn shape_of(pattern: &str) -> String {
-    let shaped = pattern.split('/').map(|component| {
-        let is_special = |c| "*?[]()+@!".contains(c);
-        match (component.find(is_special), component.rfind(is_special)) {
-            _ if component == "**" => ANY.into(),
-            (Some(first), Some(last)) if !Pattern::new(component).is_literal() => pattern::unescape(&format!(
-                "{}{NAME}{}",
-                component[..first].trim_end_matches('\\'),
-                &component[last + 1..]
-            )),
-            _ => pattern::unescape(component),
-        }
-    });
-    shaped.collect::<Vec<_>>().join("/").replace(&format!("{ANY}/{NAME}"), &ANY.to_string())
 }

@@ -13,6 +13,7 @@ pub mod zsh;
 use super::Shell;
 use crate::effect::{Action, Cause};
 use crate::limits::Limit;
+use crate::process::Detail;
 use crate::spelling::settled;
 use crate::syntax::tree::{Part, Substitution, Word, is_name};
 use crate::syntax::{self, Dialect, SyntaxError};
@@ -276,7 +277,7 @@ impl Shell<'_> {
     }
 
     fn home_in_accounts(&mut self, user: &str) -> Option<Text> {
-        let accounts = self.content("/etc/passwd", true);
+        let accounts = self.content("/etc/passwd", Detail::Exact);
         let account = accounts.lines().find(|line| line.split(':').next() == Some(user))?;
         account.split(':').nth(5).map(Text::new)
     }

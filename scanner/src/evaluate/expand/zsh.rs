@@ -3,14 +3,15 @@
 use super::fields::{Pieces, Quoting};
 use super::operators::change_case;
 use super::parameter::{Selection, Spread};
+use crate::evaluate::Shell;
 use crate::evaluate::state::declared::Attribute;
 use crate::evaluate::state::joining::union;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::POSITIONAL;
-use crate::evaluate::{Follow, Shell};
+use crate::process::{Detail, Follow};
 use crate::syntax::escapes::{self, Escapes};
 use crate::syntax::tree::{Part, name_length};
-use crate::text::{ANY, Flow, Text, is_known, is_open};
+use crate::text::{ANY, Flow, Text, is_known, is_open, split_quoted, unordered};
 use crate::{path, pattern};
 
 /// A glob in the syntax that other shells have.
@@ -42,7 +43,7 @@ impl Shell<'_> {
         let name = if name == "argv" { POSITIONAL } else { name };
         let one = |text: Text| Selection { texts: vec![text], spread: Spread::One, counted: true };
         let whole = match (name, subscript) {
-            ("mapfile", Some(file)) => return one(self.read(file, true)),
+            ("mapfile", Some(file)) => return one(self.read(file, Detail::Exact)),
             ("commands", Some(program)) => return one(program.with(path::join("/usr/bin", program))),
             _ if !inner.is_empty() => {
                 let mut pieces = Pieces::default();
@@ -129,7 +130,7 @@ impl Shell<'_> {
                         text.split(separator).filter(|field| !field.is_empty()).map(|field| text.with(field))
                     })
                     .collect(),
-                'z' => texts.iter().flat_map(|text| crate::programs::split_quoted(text, char::is_whitespace)).collect(),
+                'z' => texts.iter().flat_map(|text| split_quoted(text, char::is_whitespace)).collect(),
                 'L' | 'U' => texts.iter().map(|text| text.with(change_case(text, *letter == 'U', true))).collect(),
                 'Q' | 'q' => texts.iter().map(|text| self.modified(text, &format!(":{letter}"))).collect(),
                 'e' | '%' => texts.iter().map(|text| self.expand_again(text)).collect(),
@@ -137,7 +138,7 @@ impl Shell<'_> {
                 'u' if texts.len() < 256 => {
                     texts.iter().fold(Vec::new(), |kept, text| union(&kept, std::slice::from_ref(text)))
                 }
-                'o' | 'O' | 'u' | 'n' | 'i' | 'a' => crate::programs::unordered(texts),
+                'o' | 'O' | 'u' | 'n' | 'i' | 'a' => unordered(texts),
                 '@' | 'P' | 'k' | 'v' | 'A' | 'M' => texts,
                 _ => vec![Text::unknown(Flow::of(&texts))],
             };
@@ -156,7 +157,7 @@ impl Shell<'_> {
             let extension = text.rfind('.').filter(|dot| !text[*dot..].contains('/'));
             modifiers = rest;
             text.value = match letter {
-                "a" | "A" | "P" => self.resolve(&text, Follow::All),
+                "a" | "A" | "P" => self.resolve(&text, Follow::All).into(),
                 _ if is_open(&text) || !self.spend(1 + text.len() / 64) => ANY.into(),
                 "h" => path::parent(&text).into(),
                 "t" => path::base_name(&text).into(),
@@ -164,7 +165,7 @@ impl Shell<'_> {
                 "e" => extension.map_or("", |dot| &text[dot + 1..]).into(),
                 "l" | "u" => change_case(&text, letter == "u", true),
                 "q" => text.quoted(),
-                "Q" => Text::join(&crate::programs::split_quoted(&text, |_| false), "").value,
+                "Q" => Text::join(&split_quoted(&text, |_| false), "").value,
                 "s" if let Some(sign) = rest.chars().next() => {
                     let mut pieces = rest.splitn(4, sign).skip(1);
                     let [old, new, after] = [(); 3].map(|()| pieces.next().unwrap_or_default());

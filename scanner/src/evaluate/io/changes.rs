@@ -3,28 +3,16 @@
 use std::rc::Rc;
 
 use crate::effect::{Action, Change, Reach};
+use crate::evaluate::Shell;
 use crate::evaluate::state::nodes::{Made, Node};
-use crate::evaluate::{Channel, Follow, Kind, Shell, choice_of};
 use crate::loss::{Choice, Deed, Existing, Transfer};
-use crate::path;
+use crate::path::{self, Resolved};
+use crate::process::{Channel, Copying, Detail, Follow, Kind};
 use crate::text::{ANY, FRESH, Flow, Text, is_known, is_open};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Copying {
-    /// Writes through a link at the destination.
-    Content,
-    /// Replaces a link at the destination, and keeps one at the source.
-    Entry,
-    /// As `Content`, but keeps a link at the source.
-    Tree,
-    Move,
-    HardLink,
-    SymbolicLink,
-}
 
 impl Shell<'_> {
     /// Records a change to `file`, and returns its resolved path.
-    pub fn change(&mut self, change: Change, file: &Text, follow: Follow, reach: Reach) -> Option<String> {
+    pub fn change(&mut self, change: Change, file: &Text, follow: Follow, reach: Reach) -> Option<Resolved> {
         if file.is_empty() {
             return None;
         }
@@ -36,15 +24,15 @@ impl Shell<'_> {
         {
             self.effect(Action::Change { change, path: source, reach }, file);
         }
-        self.effect(Action::Change { change, path: path.clone(), reach }, file);
+        self.effect(Action::Change { change, path: path.to_string(), reach }, file);
         Some(path)
     }
 
     /// A resolved path, after the file that the command made it a hard link to.
-    pub fn names_of(&self, path: String) -> impl Iterator<Item = String> + use<> {
+    pub fn names_of(&self, path: &Resolved) -> impl Iterator<Item = String> + use<> {
         let other_name =
             if let Ok(Made::HardLink(source)) = self.state.files.made(&path) { Some(source) } else { None };
-        other_name.into_iter().chain([path])
+        other_name.into_iter().chain([path.to_string()])
     }
 
     /// Opens a file for writing, and returns the channel to it.
@@ -55,8 +43,8 @@ impl Shell<'_> {
         }
         self.change(Change::Write, file, Follow::All, Reach::Entry);
         let is_emptied = !append && self.may_be_there(&path);
-        for name in self.names_of(path.clone()) {
-            self.deed(if is_emptied { Deed::Empty(name, choice_of(file)) } else { Deed::Edit(name) }, file);
+        for name in self.names_of(&path) {
+            self.deed(if is_emptied { Deed::Empty(name, Choice::of(file)) } else { Deed::Edit(name) }, file);
         }
         if !append || self.kind(&path).is_none() {
             self.set_content(&path, vec![Text::default()]);
@@ -74,18 +62,11 @@ impl Shell<'_> {
         self.send_into(&channel, content);
     }
 
-    /// Edits a file in a way that is not followed.
-    pub fn rewrite(&mut self, file: &Text, added: &Flow) {
-        let mut flow = self.read(file, false).flow;
-        flow.add(added);
-        self.amend(file, &Text::unknown(flow));
-    }
-
     /// Gives a file new content that keeps what matters of the old.
     pub fn amend(&mut self, file: &Text, content: &Text) {
         let path = self.resolve(file, Follow::All);
         self.unrecorded(|shell| shell.write(file, content));
-        self.deed(Deed::Edit(path), file);
+        self.deed(Deed::Edit(path.into()), file);
     }
 
     pub fn set_content(&mut self, path: &str, possible: Vec<Text>) {
@@ -119,8 +100,8 @@ impl Shell<'_> {
         // A name that is not known stands for many where it covers a list, or the rounds of a loop.
         let name = path::base_name(&path);
         let choice =
-            if is_open(name) || (self.scope.repeats && !is_known(name)) { Choice::Swept } else { choice_of(file) };
-        self.deed(Deed::Remove(path.clone(), reach, choice), file);
+            if is_open(name) || (self.scope.repeats && !is_known(name)) { Choice::Swept } else { Choice::of(file) };
+        self.deed(Deed::Remove(path.to_string(), reach, choice), file);
         if self.kind(&path).is_some() {
             let made = self.made_or_copy(&path);
             self.state.files.set(&path, Node { made, sure: false });
@@ -137,7 +118,7 @@ impl Shell<'_> {
         let full = self.resolve(directory, Follow::All);
         // A directory that this shell is only supposed to be in is not among those parents.
         let supposed = self.is_in_missing_directory().then(|| self.directory().value);
-        let mut path = full.as_str();
+        let mut path = &*full;
         while path.len() > 1
             && supposed.as_deref() != Some(path)
             && (self.kind(path).is_none() || !self.state.files.is_sure(path))
@@ -162,7 +143,7 @@ impl Shell<'_> {
     }
 
     /// Copies, moves or links `source` to exactly `target`.
-    pub fn copy(&mut self, source: &Text, target: &Text, copying: Copying) {
+    pub fn copy(&mut self, source: &Text, target: &Text, copying: Copying, existing: Existing) {
         if source.is_empty() || target.is_empty() || !self.spend(4) {
             return;
         }
@@ -170,19 +151,19 @@ impl Shell<'_> {
         let from = self.resolve(source, if copying == Copying::Content { Follow::All } else { Follow::Parents });
         let to = self.resolve(target, through);
         match copying {
-            Copying::SymbolicLink if self.scope.existing != Existing::Replaced => {}
-            Copying::SymbolicLink => self.deed(Deed::Remove(to.clone(), Reach::Entry, choice_of(target)), target),
+            Copying::SymbolicLink if existing != Existing::Replaced => {}
+            Copying::SymbolicLink => self.deed(Deed::Remove(to.to_string(), Reach::Entry, Choice::of(target)), target),
             Copying::Content if self.kind(&from) == Some(Kind::Directory) => {}
             // What a device or a pipe holds is written like any other text.
             Copying::Content | Copying::Tree if from.starts_with("/dev/") => return self.land(source, target, copying),
-            Copying::Move => self.note_copy(&from, &to, Transfer::Move, [source, target]),
+            Copying::Move => self.note_copy(&from, &to, Transfer::Move, existing, [source, target]),
             Copying::Content | Copying::Entry | Copying::Tree | Copying::HardLink => {
-                self.note_copy(&from, &to, Transfer::Copy, [source, target])
+                self.note_copy(&from, &to, Transfer::Copy, existing, [source, target])
             }
         }
         let is_missing = copying != Copying::SymbolicLink && self.kind(&from).is_none();
         let earlier = self.kind(&to).filter(|_| is_missing).map(|kind| (kind, self.made_or_copy(&to)));
-        let flow = earlier.as_ref().map(|_| self.content(&to, false).flow).unwrap_or_default();
+        let flow = earlier.as_ref().map(|_| self.content(&to, Detail::Flow).flow).unwrap_or_default();
         self.unrecorded(|shell| shell.land(source, target, copying));
         // If the source is still missing by then, the copy fails and what was there stays.
         match earlier {
@@ -199,7 +180,7 @@ impl Shell<'_> {
             && !is_open(source)
         {
             let behind = self.resolve(source, Follow::All);
-            self.effect(Action::Hand(behind), source);
+            self.effect(Action::Hand(behind.into()), source);
         }
         if copying == Copying::SymbolicLink {
             return self.replace_entry(target, Made::Link(source.value.clone()), Reach::Tree);
@@ -209,7 +190,7 @@ impl Shell<'_> {
         let kind = self.kind(&from).filter(|_| !from.starts_with("/dev/fd/"));
         let made = match (self.state.files.made(&from), copying) {
             (Ok(link @ (Made::Link(_) | Made::Either(_))), _) => link,
-            (_, Copying::HardLink) if kind != Some(Kind::Link) => Made::HardLink(from.clone()),
+            (_, Copying::HardLink) if kind != Some(Kind::Link) => Made::HardLink(from.to_string()),
             (Ok(made), _) => made,
             (Err(on_disk), _) => Made::Copy(on_disk.into()),
         };
@@ -225,14 +206,14 @@ impl Shell<'_> {
                 self.replace_entry(target, made, Reach::Tree);
             }
             _ if through => {
-                let content = self.read(source, false);
+                let content = self.read(source, Detail::Flow);
                 self.write(target, &content);
                 let path = self.resolve(target, Follow::All);
                 if self.kind(&path) == Some(Kind::File) && !from.starts_with("/dev/") {
                     let made = if let Made::HardLink(source) = made { Made::Copy(source) } else { made };
                     self.state.files.put(&path, made);
                 } else if self.kind(&path) == Some(Kind::File) {
-                    let content = self.read(source, true);
+                    let content = self.read(source, Detail::Exact);
                     self.set_content(&path, vec![content]);
                 }
             }
@@ -260,9 +241,9 @@ impl Shell<'_> {
     }
 
     /// A tree lands on `target`, merging with what is there.
-    fn copy_tree(&mut self, from: &str, source: &Text, target: &Text, made: Made) {
+    fn copy_tree(&mut self, from: &Resolved, source: &Text, target: &Text, made: Made) {
         let to = self.resolve(target, Follow::All);
-        self.effect(Action::Read(from.into()), source);
+        self.effect(Action::Read(from.to_string()), source);
         let merges = self.kind(&to) == Some(Kind::Directory);
         let mut landing = Vec::new();
         let complete = self.glance(from, Follow::Parents, |shell, relative, real, kind| {
@@ -273,7 +254,7 @@ impl Shell<'_> {
         });
         for landmark in if complete { &[] } else { self.around.sensitive.landmarks() } {
             let relative = path::below(landmark, &to).unwrap_or_default();
-            let real = path::join(from, relative);
+            let real = from.join(relative);
             landing.extend(self.kind(&real).filter(|_| !relative.is_empty()).map(|kind| (relative.into(), real, kind)));
         }
         for (relative, real, kind) in landing {
@@ -284,7 +265,7 @@ impl Shell<'_> {
                 let copy = self.made_or_copy(&real);
                 self.state
                     .files
-                    .put(&path, if matches!(made, Made::HardLink(_)) { Made::HardLink(real) } else { copy });
+                    .put(&path, if matches!(made, Made::HardLink(_)) { Made::HardLink(real.into()) } else { copy });
             }
         }
         if !merges {

@@ -2,6 +2,7 @@
 
 use crate::effect::Standing;
 use crate::evaluate::Shell;
+use crate::process::{Detail, unusable};
 use crate::text::Text;
 
 impl Shell<'_> {
@@ -13,9 +14,8 @@ impl Shell<'_> {
         }
     }
 
-    /// For a program's arguments, of which a number is taken to be one that it can use.
     pub fn complain_about_each<'t>(&mut self, words: impl IntoIterator<Item = &'t Text>) {
-        for word in words.into_iter().filter(|word| word.flow.secret.is_some() && word.parse::<f64>().is_err()) {
+        for word in unusable(words) {
             self.complain_about(word);
         }
     }
@@ -25,7 +25,7 @@ impl Shell<'_> {
         let Some(file) = &word.flow.secret else { return };
         // On their way through `xargs`, words lose these.
         let unquoted = |text: &str| text.replace(['\'', '"', '\\'], "");
-        let (content, bare) = (self.content(file, true), unquoted(word));
+        let (content, bare) = (self.content(file, Detail::Exact), unquoted(word));
         let mut comments = content.lines().filter_map(|line| line.get(line.find('#')?..));
         if !comments.any(|comment| unquoted(comment).contains(&bare)) {
             self.complain_about(word);

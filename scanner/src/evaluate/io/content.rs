@@ -4,38 +4,33 @@ use std::rc::Rc;
 
 use crate::disk::Entry;
 use crate::effect::Action;
+use crate::evaluate::Shell;
 use crate::evaluate::state::nodes::Made;
-use crate::evaluate::{Follow, Kind, Listing, Shell};
+use crate::evaluate::variables::environment::Listing;
 use crate::path;
-use crate::secret::is_trivial_setting;
+use crate::process::{Detail, Follow, Kind};
+use crate::secret::{is_trivial_setting, setting_names};
 use crate::spelling::Spelled;
 use crate::text::{ANY, Flow, Text, could_be, is_hole, is_known, is_open};
 
 /// Larger files are data of unknown content.
 pub const MOST_CONTENT: usize = 256 << 10;
 
-/// The names in a text that has only `NAME=value` lines and comments.
-pub fn setting_names(text: &str) -> Option<Vec<&str>> {
-    let settings = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let names = settings.map(|line| Some(line.trim_start_matches("export ").split_once('=')?.0.trim()));
-    names.map(|name| name.filter(|name| name.len() < 64 && crate::syntax::tree::is_name(name))).collect()
-}
-
 impl Shell<'_> {
-    /// Reads a file that a program is given. `exact` asks for its text, and not only for where that flows from.
-    pub fn read(&mut self, file: &Text, exact: bool) -> Text {
+    /// Reads a file that a program is given.
+    pub fn read(&mut self, file: &Text, detail: Detail) -> Text {
         if file.is_empty() {
             return Text::default();
         }
         self.complain_about(file);
         let path = self.resolve(file, Follow::All);
         if let Some(number) = path.strip_prefix("/dev/fd/").and_then(|number| number.parse().ok()) {
-            return self.input_from(number, exact);
+            return self.input_from(number, detail);
         }
         if !path.starts_with("/dev/") {
-            self.effect(Action::Read(path.clone()), file);
+            self.effect(Action::Read(path.to_string()), file);
         }
-        let mut content = self.content(&path, exact);
+        let mut content = self.content(&path, detail);
         if path::base_name(file) != path::base_name(&path) {
             // A link with a secret's name makes its target secret.
             let link = self.resolve(file, Follow::Parents);
@@ -48,18 +43,18 @@ impl Shell<'_> {
     }
 
     /// The content at a resolved path.
-    pub fn content(&mut self, path: &str, exact: bool) -> Text {
+    pub fn content(&mut self, path: &str, detail: Detail) -> Text {
         self.choose_node(path);
         let mut content = match self.state.files.made(path) {
             Ok(Made::File(mut texts)) => {
                 if !self.state.files.is_sure(path) && self.entry(path).is_some() {
-                    texts = texts.iter().cloned().chain([self.content_on_disk(path, path, exact)]).collect();
+                    texts = texts.iter().cloned().chain([self.content_on_disk(path, path, detail)]).collect();
                 }
                 if texts.iter().all(|text| text.is_empty()) {
                     return Text::default();
                 }
                 // A filter may leave no secret of a listing, and only its text can tell.
-                if exact || texts.iter().any(|text| text.flow.listing) {
+                if detail == Detail::Exact || texts.iter().any(|text| text.flow.listing) {
                     self.choose_text(&texts)
                 } else {
                     Text::unknown(Flow::of(&*texts))
@@ -68,10 +63,10 @@ impl Shell<'_> {
             Ok(Made::Archive(_, flow)) => Text::unknown(flow),
             Ok(Made::Directory | Made::Link(_) | Made::Either(_) | Made::Consumer(_)) => Text::opaque(Flow::default()),
             Ok(Made::HardLink(source)) if self.state.files.has(source.as_str()) && source != path => {
-                self.deeper(|shell| Some(shell.content(&source, exact))).unwrap_or_default()
+                self.deeper(|shell| Some(shell.content(&source, detail))).unwrap_or_default()
             }
-            Ok(Made::HardLink(source) | Made::Copy(source)) => self.content_on_disk(&source, path, exact),
-            Err(on_disk) => self.content_on_disk(&on_disk, path, exact),
+            Ok(Made::HardLink(source) | Made::Copy(source)) => self.content_on_disk(&source, path, detail),
+            Err(on_disk) => self.content_on_disk(&on_disk, path, detail),
         };
         // A file that the command filled itself is like a pipe: what counts is what went in.
         if content.flow.opaque && !path.starts_with("/dev/") {
@@ -81,7 +76,7 @@ impl Shell<'_> {
     }
 
     /// The content of the file at `path`, which the command knows as `name`.
-    fn content_on_disk(&mut self, path: &str, name: &str, exact: bool) -> Text {
+    fn content_on_disk(&mut self, path: &str, name: &str, detail: Detail) -> Text {
         let is_here = |shell: &mut Self| path::below(path, &shell.directory()).is_some();
         if path == "/dev/null" || (self.scope.doubtful && self.is_in_missing_directory() && is_here(self)) {
             return Text::default();
@@ -91,7 +86,7 @@ impl Shell<'_> {
             listing.flow.file = listing.flow.secret.is_none().then(|| name.into());
             return listing;
         }
-        let is_file = exact && matches!(self.entry(path), Some(Entry::File { .. }));
+        let is_file = detail == Detail::Exact && matches!(self.entry(path), Some(Entry::File { .. }));
         let bytes = is_file.then(|| self.around.disk.read(path, MOST_CONTENT)).flatten();
         self.spend(bytes.as_ref().map_or(0, |bytes| bytes.len() / 256));
         let text = bytes.filter(|bytes| !bytes.contains(&0) || bytes.utf8_chunks().all(|all| all.invalid().is_empty()));
@@ -118,7 +113,7 @@ impl Shell<'_> {
         if !secret.starts_with('/') || !is_known(text) || text.len() > 4096 || !self.spend(8) {
             return false;
         }
-        let content = self.content(secret, true);
+        let content = self.content(secret, Detail::Exact);
         let names = setting_names(&content).filter(|_| is_known(&content)).unwrap_or_default();
         let settings = content.lines().filter_map(|line| line.trim().trim_start_matches("export ").split_once('='));
         let settings = settings.map(|(name, value)| (name, value.trim_matches(['"', '\''])));
@@ -126,12 +121,6 @@ impl Shell<'_> {
             settings.filter(|(name, value)| is_trivial_setting(name, value)).map(|(_, value)| value).collect();
         let is_harmless = |word| matches!(word, "" | "export") || names.contains(&word) || trivial.contains(&word);
         !names.is_empty() && text.split(|c| " \t\n=:*\"',".contains(c)).all(is_harmless)
-    }
-
-    /// Whether a file that the command has not touched is empty, where the disk tells.
-    pub fn is_empty_file(&mut self, path: &str) -> Option<bool> {
-        let is_untouched = self.state.files.made(path) == Err(path.into()) && self.spend(1);
-        is_untouched.then(|| self.around.disk.metadata(path)).flatten().map(|metadata| metadata.size == 0)
     }
 
     /// The bytes of a file that the command has not touched.

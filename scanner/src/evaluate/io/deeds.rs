@@ -1,10 +1,11 @@
 //! Notes in the ledger what the command does to content, so that its losses can be worked out afterwards.
 
 use crate::effect::Standing;
+use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
-use crate::evaluate::{Channel, Follow, Kind, Shell};
 use crate::loss::{Choice, Copied, Deed, Existing, Past, Portion, Transfer};
 use crate::path;
+use crate::process::{Follow, Kind};
 use crate::text::{FRESH, Text, is_known};
 
 /// How far back the emptying of a file is looked for, when the file's own content is written to it.
@@ -13,12 +14,6 @@ const MOST_STEPS_BACK: usize = 64;
 /// A copy or a commit that may fail counts only where the shell goes on after its success.
 #[derive(Default)]
 pub struct Unconfirmed(Option<Past>);
-
-/// Whether the command names a file, or comes to it some other way.
-pub fn choice_of(file: &Text) -> Choice {
-    let flow = &file.flow;
-    if flow.picked || flow.opaque || flow.file.is_some() { Choice::Swept } else { Choice::Named }
-}
 
 impl Shell<'_> {
     pub fn deed(&mut self, deed: Deed, about: &Text) {
@@ -71,10 +66,6 @@ impl Shell<'_> {
         }
     }
 
-    pub fn has_unseen_files(&self) -> bool {
-        self.has_unseen_files
-    }
-
     /// Whether there may be something at a resolved path for a write to replace.
     pub fn may_be_there(&mut self, path: &str) -> bool {
         self.kind(path).is_some() || self.trace.ledger.has_crowd(path) || (!is_known(path) && !path.contains(FRESH))
@@ -92,7 +83,14 @@ impl Shell<'_> {
     }
 
     /// Notes a copy or a move between resolved paths.
-    pub fn note_copy(&mut self, from: &str, to: &str, transfer: Transfer, [source, target]: [&Text; 2]) {
+    pub fn note_copy(
+        &mut self,
+        from: &str,
+        to: &str,
+        transfer: Transfer,
+        existing: Existing,
+        [source, target]: [&Text; 2],
+    ) {
         let is_there = self.may_be_there(from);
         if self.scope.is_unrecorded
             || !(is_there || self.has_unseen_files)
@@ -100,15 +98,15 @@ impl Shell<'_> {
         {
             return;
         }
-        let existing = if self.may_be_there(to) { self.scope.existing } else { Existing::Missing };
+        let existing = if self.may_be_there(to) { existing } else { Existing::Missing };
         let is_source_sure = self.kind(from).is_some() && self.state.files.is_sure(from);
         let copied = Copied {
             from: from.into(),
             to: to.into(),
             transfer,
             existing,
-            choice: choice_of(target),
-            source_choice: choice_of(source),
+            choice: Choice::of(target),
+            source_choice: Choice::of(source),
             is_source_sure,
         };
         self.saving_deed(Deed::Copy(copied), to, target);
@@ -116,24 +114,9 @@ impl Shell<'_> {
 
     /// Notes that the file `into` has all that is at `from`, in some form that it can be had back from.
     pub fn note_inclusion(&mut self, from: &Text, follow: Follow, into: &str) {
-        let deed = Deed::Include { from: self.resolve(from, follow), into: into.into(), portion: Portion::Whole };
+        let deed =
+            Deed::Include { from: self.resolve(from, follow).into(), into: into.into(), portion: Portion::Whole };
         self.saving_deed(deed, into, from);
-    }
-
-    /// The file or pipe that a descriptor is open on.
-    pub fn path_behind(&mut self, descriptor: u32) -> Option<Text> {
-        match self.channel(descriptor) {
-            Channel::File(path) | Channel::Pipe { path, exact: true } => Some(Text::new(&*path)),
-            _ => None,
-        }
-    }
-
-    /// Notes that these files, or else standard input, go whole into `output`, or else into standard output.
-    pub fn pass_on(&mut self, files: &[Text], output: Option<&Text>) {
-        let Some(output) = output.cloned().or_else(|| self.path_behind(1)) else { return };
-        let (into, input) =
-            (self.resolve(&output, Follow::All), files.is_empty().then(|| self.path_behind(0)).flatten());
-        files.iter().chain(&input).for_each(|file| self.note_inclusion(file, Follow::All, &into));
     }
 
     /// Notes that text from the file `from` goes into a file. Where that is the same one, it is being edited.
@@ -159,7 +142,7 @@ impl Shell<'_> {
         let success = Some(self.state.clone());
         self.state.past = before;
         if kind.is_some() && wanted.is_none_or(|wanted| kind == Some(wanted)) && !file.is_empty() {
-            self.deed(Deed::Absent(path), file);
+            self.deed(Deed::Absent(path.into()), file);
         }
         Outcome { success, failure: Some(self.state.clone()) }
     }

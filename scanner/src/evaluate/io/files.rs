@@ -3,31 +3,17 @@
 use std::rc::Rc;
 
 use crate::disk::{Entry, follow_links};
+use crate::evaluate::Shell;
 use crate::evaluate::state::joining::Precision;
 use crate::evaluate::state::nodes::{Made, Node};
-use crate::evaluate::{Look, Shell};
-use crate::path::{self, LONGEST_PATH};
+use crate::path::{self, LONGEST_PATH, Resolved};
+use crate::process::{Follow, Kind, Look};
 use crate::spelling;
-use crate::text::{ANY, Text, is_known, is_open};
+use crate::text::{ANY, FRESH, Text, is_known, is_open};
 
 /// On a quick look, a search goes through this many entries, or only a few once the command has taken many steps.
 const WALK_BUDGET: usize = 8_000;
 const HURRIED_BUDGET: usize = 200;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Follow {
-    All,
-    /// A link in the last component is itself meant.
-    Parents,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    File,
-    Directory,
-    Link,
-    Special,
-}
 
 impl Shell<'_> {
     /// The working directory, as `pwd` would print it.
@@ -40,12 +26,17 @@ impl Shell<'_> {
         chosen
     }
 
-    /// Whether this is the branch in which a `cd` worked, though its directory is not there. The other branch is
-    /// followed too, so nothing needs to be assumed about the files here.
+    /// Whether the shell is only supposed to be where it is, as [`crate::process::Property::MayBeSupposed`] tells.
     pub fn is_in_missing_directory(&mut self) -> bool {
         let here = self.directory();
-        (self.scope.doubtful && is_known(&here) && !self.exists(&here))
-            && !self.around.sensitive.landmarks().iter().any(|landmark| path::below(landmark, &here).is_some())
+        self.scope.doubtful && !self.exists(&here) && self.may_be_supposed(&here)
+    }
+
+    pub fn may_be_supposed(&self, directory: &str) -> bool {
+        let mut landmarks = self.around.sensitive.landmarks().iter();
+        self.scope.doubtful
+            && is_known(directory)
+            && !landmarks.any(|landmark| path::below(landmark, directory).is_some())
     }
 
     /// Changes directory as a program does, following links.
@@ -55,7 +46,7 @@ impl Shell<'_> {
         }
     }
 
-    pub fn resolve(&mut self, path: &str, follow: Follow) -> String {
+    pub fn resolve(&mut self, path: &str, follow: Follow) -> Resolved {
         let absolute = if path.starts_with(['/', ANY]) { path.into() } else { path::join(&self.directory(), path) };
         // Only zsh can have a NUL in a word, and the system sees no further.
         let mut absolute = spelling::settled(absolute);
@@ -68,14 +59,14 @@ impl Shell<'_> {
         let depth = if self.state.files.may_have_made(&absolute) { absolute.matches('/').count() } else { 0 };
         let lookups = depth.pow(2) / if self.state.files.has_references() { 16 } else { 128 };
         if is_too_long(&absolute) || !self.spend(1 + absolute.len() / 64 + lookups) {
-            return format!("/{}", crate::text::FRESH);
+            return Resolved::assume(format!("/{FRESH}"));
         }
         let is_numbered = !absolute.is_ascii();
         let resolved = follow_links(&absolute, follow == Follow::All, |path| {
             is_numbered.then(|| self.choose_numbered(path)).flatten().or_else(|| self.link_at(path))
         });
         let name = is_numbered.then(|| self.choose_numbered(&resolved)).flatten();
-        name.map(|name| path::join(path::parent(&resolved), &name)).unwrap_or(resolved)
+        Resolved::assume(name.map(|name| path::join(path::parent(&resolved), &name)).unwrap_or(resolved))
     }
 
     fn link_at(&mut self, path: &str) -> Option<String> {
@@ -170,11 +161,6 @@ impl Shell<'_> {
         names
     }
 
-    /// Whether a resolved path may be an empty directory, or nothing.
-    pub fn is_vacant(&mut self, path: &str) -> bool {
-        !self.state.files.is_sure(path) || self.list(path, 1).is_empty()
-    }
-
     /// Runs a glob or a search that may go through `budget` entries on a quick look, and that says whether it saw
     /// everything. On a thorough look it counts against the limit on entries, and not as steps.
     pub fn looking(&mut self, budget: usize, search: impl FnOnce(&mut Self, &mut usize) -> bool) -> bool {
@@ -191,16 +177,21 @@ impl Shell<'_> {
 
     /// Visits the tree at `top` breadth first, giving each entry's relative path, resolved path and kind, and
     /// entering a directory where `visit` says so. Returns whether it saw everything.
-    pub fn walk(&mut self, top: &str, follow: Follow, visit: impl FnMut(&mut Self, &str, &str, Kind) -> bool) -> bool {
+    pub fn walk(
+        &mut self,
+        top: &Resolved,
+        follow: Follow,
+        visit: impl FnMut(&mut Self, &str, &Resolved, Kind) -> bool,
+    ) -> bool {
         self.looking(WALK_BUDGET, |shell, budget| shell.walk_within(budget, top, follow, visit)) && !is_open(top)
     }
 
     /// As [`Self::walk`], for a caller that looks for protected files and has the policy's own list to fall back on.
     pub fn glance(
         &mut self,
-        top: &str,
+        top: &Resolved,
         follow: Follow,
-        visit: impl FnMut(&mut Self, &str, &str, Kind) -> bool,
+        visit: impl FnMut(&mut Self, &str, &Resolved, Kind) -> bool,
     ) -> bool {
         self.walk_within(&mut if self.budget.is_hurried() { HURRIED_BUDGET } else { WALK_BUDGET }, top, follow, visit)
             && !is_open(top)
@@ -209,11 +200,11 @@ impl Shell<'_> {
     fn walk_within(
         &mut self,
         budget: &mut usize,
-        top: &str,
+        top: &Resolved,
         follow: Follow,
-        mut visit: impl FnMut(&mut Self, &str, &str, Kind) -> bool,
+        mut visit: impl FnMut(&mut Self, &str, &Resolved, Kind) -> bool,
     ) -> bool {
-        let mut pending = std::collections::VecDeque::from([(String::new(), top.to_owned())]);
+        let mut pending = std::collections::VecDeque::from([(String::new(), top.clone())]);
         while let Some((relative, mut real)) = pending.pop_front() {
             if follow == Follow::All && self.kind(&real) == Some(Kind::Link) {
                 real = self.resolve(&real, follow);
@@ -224,7 +215,7 @@ impl Shell<'_> {
                 // Links that are followed may lead in a circle, and so to ever longer paths.
                 let Some(left) = budget.checked_sub(names.len() * (1 + relative.len() / 256)) else { return false };
                 *budget = left;
-                pending.extend(names.iter().map(|name| (path::join(&relative, name), path::join(&real, name))));
+                pending.extend(names.iter().map(|name| (path::join(&relative, name), real.join(name))));
             }
         }
         true

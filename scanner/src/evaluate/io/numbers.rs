@@ -1,7 +1,8 @@
 //! Numbers that are not known, in paths, and ranges that are too long to follow number by number.
 
-use crate::evaluate::{Kind, Look, Shell};
+use crate::evaluate::Shell;
 use crate::path;
+use crate::process::{Kind, Look};
 use crate::text::{NAME, NUMBER, could_be, is_open};
 
 /// A thorough look follows a range or a loop this far. A quick one is nearly always enough to allow a command.

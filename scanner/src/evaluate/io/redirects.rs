@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use crate::effect::{Form, Route};
+use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::{Outcome, join_into};
 use crate::evaluate::state::State;
 use crate::evaluate::state::joining::Precision;
-use crate::evaluate::{Channel, Follow, Kind, Shell};
 use crate::path;
+use crate::process::{Channel, Follow, Kind};
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Descriptor, Redirect, RedirectOperator};
 use crate::text::{Flow, NUMBER, Text, is_known};

@@ -4,24 +4,16 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::disk::Entry;
 use crate::effect::{Action, Change, Effect, Reach, Standing, TOO_LARGE};
+use crate::evaluate::Shell;
 use crate::evaluate::budget::Rate;
 use crate::evaluate::control::outcome::Outcome;
 use crate::evaluate::state::nodes::Made;
-use crate::evaluate::{Follow, Kind, Shell};
 use crate::limits::Limit;
-use crate::path::{self, ancestors, within};
+use crate::path::{self, Resolved, ancestors, within};
+use crate::process::{Detail, Follow, InGit, Kind, Skipping};
 use crate::repository::Worktree;
-use crate::text::{Flow, Text, is_known, is_open};
-
-/// What a search for secrets leaves out, besides installed packages and git's objects.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Skipping {
-    Nothing,
-    /// The directories that git ignores.
-    Ignored,
-}
+use crate::text::{Flow, is_open};
 
 #[derive(Default)]
 pub struct Secrets<'a> {
@@ -45,16 +37,15 @@ impl<'a> Shell<'a> {
         is_secret
     }
 
-    /// The files under a directory that hold a secret, by relative and by resolved path. Nothing if there are too many
+    /// The files under a resolved directory that hold a secret, by relative and by resolved path. Nothing if there are too many
     /// entries to tell.
     pub fn secrets_under(&mut self, top: &str, skipping: Skipping) -> Option<Vec<(String, String)>> {
-        let top = self.resolve(top, Follow::All);
-        if self.kind(&top) != Some(Kind::Directory) {
+        if self.kind(top) != Some(Kind::Directory) {
             return Some(Vec::new());
         }
-        let mut candidates = self.secrets_beneath(&top, skipping)?;
-        for (relative, _) in self.made_under(&top) {
-            let made = path::join(&top, &relative);
+        let mut candidates = self.secrets_beneath(top, skipping)?;
+        for (relative, _) in self.made_under(top) {
+            let made = path::join(top, &relative);
             let inside = if self.kind(&made) == Some(Kind::Directory) {
                 self.secrets_beneath(&made, skipping)?
             } else {
@@ -64,9 +55,10 @@ impl<'a> Shell<'a> {
         }
         candidates.sort_unstable();
         candidates.dedup();
-        candidates
-            .retain(|file| self.kind(file) == Some(Kind::File) && self.content(file, false).flow.exposes().is_some());
-        Some(candidates.into_iter().filter_map(|file| Some((within(&file, &top)?.to_owned(), file))).collect())
+        candidates.retain(|file| {
+            self.kind(file) == Some(Kind::File) && self.content(file, Detail::Flow).flow.exposes().is_some()
+        });
+        Some(candidates.into_iter().filter_map(|file| Some((within(&file, top)?.to_owned(), file))).collect())
     }
 
     /// The secrets in the tree on the disk that stands at a resolved path, by their paths under that.
@@ -98,30 +90,10 @@ impl<'a> Shell<'a> {
     }
 
     /// The secrets outside a tree that links in it lead to, once [`Self::secrets_under`] has searched it.
-    pub fn secrets_linked_from(&mut self, top: &str) -> Vec<String> {
-        let top = self.resolve(top, Follow::All);
-        let found = self.secrets.trees.get(&(top.clone(), Skipping::Nothing)).cloned().flatten().unwrap_or_default();
-        found.iter().filter(|file| within(file, &top).is_none()).cloned().collect()
-    }
-
-    /// Where the content of a file, or of all files in a tree, flows from.
-    pub fn read_tree(&mut self, top: &Text) -> Flow {
-        self.read_tree_except(top, |_| false)
-    }
-
-    /// As [`Self::read_tree`], leaving out the relative paths that `skips` picks.
-    pub fn read_tree_except(&mut self, top: &Text, skips: impl Fn(&str) -> bool) -> Flow {
-        let mut flow = self.read(top, false).flow;
-        let Some(secrets) = self.secrets_under(top, Skipping::Nothing) else {
-            return Flow { secret: flow.secret.or(Some(TOO_LARGE.into())), ..flow };
-        };
-        if let Some((_, file)) = secrets.iter().find(|(relative, _)| flow.secret.is_none() && !skips(relative)) {
-            flow.secret = self.content(file, false).flow.exposes().cloned();
-        }
-        // Some programs follow links, as zip does.
-        flow.secret =
-            flow.secret.or_else(|| self.secrets_linked_from(top).pop().filter(|_| secrets.is_empty()).map(Rc::from));
-        flow
+    pub fn secrets_linked_from(&self, top: &Resolved) -> Vec<Resolved> {
+        let found =
+            self.secrets.trees.get(&(top.to_string(), Skipping::Nothing)).cloned().flatten().unwrap_or_default();
+        found.iter().filter(|file| within(file, top).is_none()).map(Resolved::assume).collect()
     }
 
     /// The nearest directory with a `.git`, from this resolved one up.
@@ -139,7 +111,7 @@ impl<'a> Shell<'a> {
         self.spend(self.state.files.len() / 16);
         let lists = self.state.files.iter().map(|(file, _)| file).filter(|file| file.ends_with("/.gitignore"));
         let lists: Vec<Rc<str>> = lists.cloned().collect();
-        lists.iter().map(|list| (list.to_string(), self.content(list, true).value)).collect()
+        lists.iter().map(|list| (list.to_string(), self.content(list, Detail::Exact).value)).collect()
     }
 
     /// How git regards the file at a resolved path, if that is in a worktree.
@@ -150,7 +122,7 @@ impl<'a> Shell<'a> {
         for directory in ancestors(file).skip(1).take_while(|own| own.len() >= top.len()) {
             let list = path::join(directory, ".gitignore");
             if self.state.files.made(&list).is_err_and(|on_disk| on_disk != list) && self.kind(&list).is_some() {
-                written.push((list.clone(), self.content(&list, true).value));
+                written.push((list.clone(), self.content(&list, Detail::Exact).value));
             }
         }
         let worktree = self.worktree(&top);
@@ -159,6 +131,16 @@ impl<'a> Shell<'a> {
             false if worktree.ignores(file, false, &written) => InGit::Ignored,
             false => InGit::Untracked,
         })
+    }
+
+    /// Takes the file at a resolved path into a repository.
+    pub fn stage(&mut self, file: &str) {
+        let content = self.content(file, Detail::Exact);
+        if let Some(secret) = content.flow.exposes()
+            && (**secret == *file || !self.gives_nothing_away(&content, secret))
+        {
+            self.note(Action::Commit { secret: secret.clone(), file: None });
+        }
     }
 
     /// Finds the files that the command leaves a secret in, and reports those that git would commit.
@@ -202,13 +184,16 @@ impl<'a> Shell<'a> {
         self.each_choice(|shell| {
             let files = match shell.state.files.made(path) {
                 Err(on_disk) if on_disk == path => Some(Vec::new()),
-                _ if shell.kind(path) == Some(Kind::Directory) => shell.secrets_under(path, Skipping::Nothing),
+                _ if shell.kind(path) == Some(Kind::Directory) => {
+                    let top = shell.resolve(path, Follow::All);
+                    shell.secrets_under(&top, Skipping::Nothing)
+                }
                 _ => Some(vec![(String::new(), path.to_owned())]),
             };
             copies.extend(files.is_none().then(|| (path.to_owned(), TOO_LARGE.into())));
             for (_, file) in files.into_iter().flatten() {
-                let Some(secret) = shell.content(&file, false).flow.exposes().cloned() else { continue };
-                let content = shell.content(&file, true);
+                let Some(secret) = shell.content(&file, Detail::Flow).flow.exposes().cloned() else { continue };
+                let content = shell.content(&file, Detail::Exact);
                 copies.extend((!shell.gives_nothing_away(&content, &secret)).then_some((file, secret)));
             }
             Outcome::default()
@@ -226,19 +211,4 @@ impl<'a> Shell<'a> {
             self.trace.secret_copies.push(file);
         }
     }
-
-    /// Whether a resolved path is a secret file on the disk that is not text, so that a search prints none of it.
-    pub fn is_binary(&mut self, path: &str) -> bool {
-        let is_file = is_known(path) && matches!(self.entry(path), Some(Entry::File { .. }));
-        is_file
-            && self.state.files.made(path) == Err(path.into())
-            && self.around.disk.start(path, 1024).is_some_and(|start| start.contains(&0))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum InGit {
-    Tracked,
-    Untracked,
-    Ignored,
 }

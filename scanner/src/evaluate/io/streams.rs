@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::content::MOST_CONTENT;
 use crate::effect::{Action, Route, is_loopback};
+use crate::evaluate::Shell;
 use crate::evaluate::state::nodes::{Consumer, Made};
 use crate::evaluate::state::overlay::PIPES;
-use crate::evaluate::{Channel, Follow, Shell};
+use crate::process::{Channel, Detail, Follow};
 use crate::syntax::tree::{Command, RedirectOperator, Script};
 use crate::text::{ANY, Flow, Remote, Text, is_known};
 
@@ -60,28 +61,28 @@ impl Shell<'_> {
         let path = self.resolve(file, Follow::All);
         self.device(&path).unwrap_or_else(|| {
             self.complain_about(file);
-            self.effect(Action::Read(path.clone()), file);
+            self.effect(Action::Read(path.to_string()), file);
             Channel::File(path.into())
         })
     }
 
-    pub fn input(&mut self, exact: bool) -> Text {
-        self.input_from(0, exact)
+    pub fn input(&mut self, detail: Detail) -> Text {
+        self.input_from(0, detail)
     }
 
-    pub fn input_from(&mut self, descriptor: u32, exact: bool) -> Text {
+    pub fn input_from(&mut self, descriptor: u32, detail: Detail) -> Text {
         let channel = self.channel(descriptor);
-        self.input_on(&channel, exact)
+        self.input_on(&channel, detail)
     }
 
-    fn input_on(&mut self, channel: &Channel, exact: bool) -> Text {
+    fn input_on(&mut self, channel: &Channel, detail: Detail) -> Text {
         let mut input = match channel {
             Channel::Terminal | Channel::Null => Text::default(),
-            Channel::File(path) | Channel::Pipe { path, exact: _ } => self.content(path, exact),
+            Channel::File(path) | Channel::Pipe { path, exact: _ } => self.content(path, detail),
             Channel::Socket(_) => Text::unknown(Flow::remote(Remote::Socket)),
             Channel::Text(text) => (**text).clone(),
             Channel::Either(all) => {
-                Text::covering(&all.iter().map(|one| self.input_on(one, exact)).collect::<Vec<_>>())
+                Text::covering(&all.iter().map(|one| self.input_on(one, detail)).collect::<Vec<_>>())
             }
         };
         input.flow.partial |= self.state.files.is_started(channel);
@@ -124,7 +125,7 @@ impl Shell<'_> {
                 let mut possible = match self.state.files.made(path) {
                     Ok(Made::Consumer(Consumer(script))) => return self.consume(&script, text.clone()),
                     Ok(Made::File(possible)) => possible.to_vec(),
-                    _ => vec![self.content(path, true)],
+                    _ => vec![self.content(path, Detail::Exact)],
                 };
                 for content in &mut possible {
                     self.spend(content.len() / 512);
@@ -194,7 +195,7 @@ impl Shell<'_> {
         self.state.descriptors.set(1, Channel::Pipe { path: path.clone(), exact: true });
         work(self);
         self.state.descriptors.set(1, outer);
-        let output = self.content(&path, true);
+        let output = self.content(&path, Detail::Exact);
         self.state.files.close_pipe(&path);
         output
     }
@@ -206,7 +207,7 @@ impl Shell<'_> {
             && redirect.operator == RedirectOperator::Input
         {
             let files = self.expand(&redirect.target);
-            return Text::join(&files.iter().map(|file| self.read(file, true)).collect::<Vec<_>>(), "");
+            return Text::join(&files.iter().map(|file| self.read(file, Detail::Exact)).collect::<Vec<_>>(), "");
         }
         self.capture(|shell| match in_place {
             true => shell.run_to_end(script),

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use super::joining::{OrdMap, join_maps, union};
 use crate::effect::Standing;
-use crate::syntax::tree::Command;
-use crate::syntax::tree::Span;
+use crate::syntax::tree::{Command, Span};
 use crate::text::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,69 +2,9 @@
 
 use std::rc::Rc;
 
-use crate::text::{ANY, Flow, Text, covering};
+use crate::process::Channel;
 
-/// More files or hosts than this on one descriptor become one shape.
-const MOST_NAMES: usize = 16;
-
-#[derive(Clone, PartialEq)]
-pub enum Channel {
-    /// The agent reads what goes here, and types nothing.
-    Terminal,
-    Null,
-    File(Rc<str>),
-    /// `exact` is whether anything downstream depends on the text itself.
-    Pipe {
-        path: Rc<str>,
-        exact: bool,
-    },
-    Socket(Rc<str>),
-    /// A here-document, or what `read` has left.
-    Text(Rc<Text>),
-    /// One of several of the other kinds.
-    Either(Rc<[Channel]>),
-}
-
-impl Channel {
-    pub fn possible(&self) -> &[Self] {
-        if let Self::Either(all) = self { all } else { std::slice::from_ref(self) }
-    }
-
-    /// This channel or that. Null gives and takes nothing, so it adds no possibility.
-    pub fn or(&self, other: &Self) -> Self {
-        if self == other || *other == Self::Null {
-            return self.clone();
-        }
-        let mut all: Vec<Self> = self.possible().iter().filter(|own| **own != Self::Null).cloned().collect();
-        for added in other.possible() {
-            if all.contains(added) {
-                continue;
-            }
-            match (all.iter_mut().find(|own| matches!(own, Self::Text(_))), added) {
-                (Some(Self::Text(own)), Self::Text(added)) => *own = Rc::new(Text::unknown(Flow::of([&**own, added]))),
-                _ => all.push(added.clone()),
-            }
-        }
-        if all.len() > MOST_NAMES {
-            cover_names(&mut all);
-        }
-        if all.len() == 1 { all.remove(0) } else { Self::Either(all.into()) }
-    }
-
-    fn file(&self) -> Option<&str> {
-        if let Self::File(path) = self { Some(path) } else { None }
-    }
-}
-
-fn cover_names(all: &mut Vec<Channel>) {
-    let files: Vec<&str> = all.iter().filter_map(Channel::file).collect();
-    let file = (!files.is_empty()).then(|| Channel::File(covering(&files).into()));
-    let has_socket = all.iter().any(|channel| matches!(channel, Channel::Socket(_)));
-    all.retain(|channel| !matches!(channel, Channel::File(_) | Channel::Socket(_)));
-    all.extend(file.into_iter().chain(has_socket.then(|| Channel::Socket(String::from(ANY).into()))));
-}
-
-/// The descriptors that have been redirected.
+/// The descriptors that have been redirected, sorted by number. Of the others, the standard three are the terminal.
 #[derive(Clone, Default, PartialEq)]
 pub struct Descriptors(Rc<Vec<(u32, Channel)>>);
 

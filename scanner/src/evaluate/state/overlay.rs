@@ -10,7 +10,7 @@ use imbl::ordmap::DiffItem;
 use super::descriptors::Descriptors;
 use super::joining::{OrdMap, Precision, join_maps};
 use super::nodes::{Made, Node};
-use crate::evaluate::Channel;
+use crate::process::Channel;
 use crate::text::is_open;
 
 /// Pipes live under this name, which no disk has.

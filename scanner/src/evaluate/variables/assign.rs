@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use crate::evaluate::Shell;
 use crate::evaluate::state::declared::Attribute;
 use crate::evaluate::state::definitions::{Defined, Definition};
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::POSITIONAL;
-use crate::evaluate::{Shell, choice_of};
+use crate::loss::Choice;
 use crate::syntax::Dialect;
 use crate::syntax::tree::{Assigned, Assignment, Element, is_name};
 use crate::text::{Text, is_known, is_open};
@@ -122,7 +123,7 @@ impl Shell<'_> {
         let value = match value {
             Right::Scalar(mut text) => {
                 // A key comes back from `${!name[@]}` as it was chosen.
-                text.flow.picked |= subscript.as_ref().is_some_and(|key| choice_of(key) == crate::loss::Choice::Swept);
+                text.flow.picked |= subscript.as_ref().is_some_and(|key| Choice::of(key) == crate::loss::Choice::Swept);
                 let fresh = subscript.is_none() && !append && !self.is_array(&name);
                 let current = if fresh { Value::unset() } else { self.value(&name) };
                 let key =

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::effect::Standing;
 use crate::evaluate::Shell;
 use crate::evaluate::state::value::Value;
 use crate::evaluate::state::variables::Export;
@@ -65,7 +66,7 @@ impl Shell<'_> {
         // A trailing `env` is more often an unknown program's subcommand than the program of that name.
         let inherits = (listing == Listing::Process || !state.options.environment_cleared)
             && listing != Listing::Assigned
-            && self.scope.standing != crate::effect::Standing::Guessed;
+            && self.scope.standing != Standing::Guessed;
         let is_listed = |export: Export| matches!(listing, Listing::All | Listing::Assigned) || export != Export::No;
         for (name, value) in self.around.environment.iter().filter(|_| inherits) {
             let own = state.variables.get(name.as_str()).filter(|_| listing != Listing::Process);
@@ -83,7 +84,7 @@ impl Shell<'_> {
     /// What a variable whose name fits the shape may give away.
     pub fn secret_among_variables(&mut self, shape: &str) -> Flow {
         // In a script on the disk, only what is definite counts.
-        let all = if self.is_in_script_on_disk() { Vec::new() } else { self.listed(Listing::All) };
+        let all = if self.scope.standing == Standing::OnDisk { Vec::new() } else { self.listed(Listing::All) };
         let secret = all.iter().find_map(|(name, text)| text.flow.exposes().filter(|_| could_be(shape, name)));
         Flow { credential: secret.cloned(), ..Flow::default() }
     }

@@ -17,9 +17,9 @@ use place::Rest;
 
 use super::{Origin, Policy, defaults};
 use crate::disk::{Disk, Entry, Metadata};
-use crate::evaluate::Sensitive;
 use crate::limits::Limit;
 use crate::path;
+use crate::process::Sensitive;
 use crate::session::{Owner, Session};
 use crate::text::{ANY, could_be, is_hole};
 

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::{Origin, Place, Places, Purpose};
 use crate::disk::{Entry, real_path};
-use crate::evaluate::setting_names;
 use crate::path;
 use crate::policy::secret_files::{PACKAGES, PUBLIC_ENDINGS};
 use crate::repository::Worktree;
+use crate::secret::setting_names;
 use crate::secret::{self, Proof};
 use crate::text::is_among;
 

@@ -3,19 +3,10 @@
 use super::calls::{Code, Operation, handed_in};
 use super::tokens::{Syntax, Token, tokenize};
 use super::untyped::{Reader, first_argument, split_arguments};
-use crate::effect::Cause;
-use crate::evaluate::{Copying, Shell};
-use crate::programs::row::Role;
-use crate::programs::{Call, roles};
-use crate::text::Text;
+use crate::text::{NUMBER, Text};
 
 /// So many calls of a program's own functions are followed. In the others, the parameters stay unknown.
 const MOST_CALLS: usize = 16;
-
-/// The number of the field, for the program `{ print $N }`.
-fn only_field_printed(source: &str) -> Option<usize> {
-    source.replace([' ', ';'], "").strip_prefix("{print$")?.strip_suffix('}')?.parse().ok().filter(|number| *number > 0)
-}
 
 /// Whether the program is one rule, whose action is `print length(…)`.
 fn prints_only_lengths(tokens: &[Token<'_>]) -> bool {
@@ -25,91 +16,7 @@ fn prints_only_lengths(tokens: &[Token<'_>]) -> bool {
         && !pattern.iter().any(|token| matches!(token, Sign(';' | '\n')))
 }
 
-/// Whether the program is one rule that prints only the first field, fixed text and lengths.
-fn prints_only_first_field(source: &str) -> bool {
-    use Token::{Name, Sign};
-    let tokens = tokenize(source, Syntax::Awk);
-    let ([Sign('{'), Name("print"), printed @ .., Sign('}')]
-    | [Name("regex"), Sign('{'), Name("print"), printed @ .., Sign('}')]) = &tokens[..]
-    else {
-        return false;
-    };
-    let is_plain = |at: usize| match printed[at] {
-        Name("$1" | "length") | Token::String(..) | Sign(',' | '(' | ')') => true,
-        Name(_) => printed[..at].ends_with(&[Name("length"), Sign('(')]),
-        Sign(_) | Token::Command(_) => false,
-    };
-    !printed.is_empty() && (0..printed.len()).all(is_plain)
-}
-
-/// Whether the program is one BEGIN block that never reads the input.
-fn only_begins(source: &str) -> bool {
-    let tokens = if source.trim_start().starts_with("BEGIN") { tokenize(source, Syntax::Awk) } else { return false };
-    let reads = |at: usize| {
-        let is_redirected =
-            tokens[at - 1] == Token::Sign('|') || tokens[at..].iter().take(3).any(|token| *token == Token::Sign('<'));
-        tokens[at] == Token::Name("getline") && !is_redirected
-    };
-    top_level(&tokens).skip(1).all(|at| tokens[at] == Token::Sign('\n'))
-        && tokens.iter().filter(|token| **token == Token::Sign('{')).count() == 1
-        && !(1..tokens.len()).any(reads)
-        && !["/dev/", "\"-\"", "ARGV"].iter().any(|name| source.replace("/dev/null", "").contains(name))
-}
-
-pub fn awk(shell: &mut Shell<'_>, call: &Call<'_>) {
-    for bare in call.options.iter().filter(|given| given.role == Role::Log && given.value.is_none()) {
-        let name = if matches!(bare.name, "-d" | "--dump-variables") { "awkvars.out" } else { "awkprof.out" };
-        shell.write(&Text::new(name), &Text::new(crate::text::ANY));
-    }
-    let mut operands = &call.operands[..];
-    let mut sources: Vec<Text> = call.values("-e --source").cloned().collect();
-    sources.extend(call.values("-f -E --file").map(|file| shell.read_code(file).0));
-    if sources.is_empty() {
-        sources.extend(operands.split_off_first().cloned());
-    }
-    let is_assignment = |word: &Text| word.split_once('=').is_some_and(|(name, _)| crate::syntax::tree::is_name(name));
-    let (mut assignments, mut files): (Vec<Text>, Vec<Text>) = operands.iter().cloned().partition(is_assignment);
-    files.retain(|file| !file.starts_with("inplace::"));
-    assignments.extend(call.values("-v --assign").cloned());
-    let assignments: Vec<Text> = assignments.into_iter().map(handed_in).collect();
-    let source = Text::join(&sources, "\n");
-    if let Some(field) = only_field_printed(&source).filter(|_| call.options.len() == call.values("-F").count()) {
-        return crate::programs::models::filters::field(shell, call, &files, field);
-    }
-    let splits_at_sign = call.value("-F").is_some_and(|separator| &**separator == "=") && call.options.len() == 1;
-    if splits_at_sign
-        && prints_only_first_field(&source)
-        && crate::programs::models::filters::prints_only_names(shell, &files)
-    {
-        return;
-    }
-    let pattern =
-        source.trim().strip_prefix('/').and_then(|rest| rest.strip_suffix('/')).filter(|own| !own.contains('/'));
-    if let Some(pattern) = pattern.filter(|_| call.arguments.len() == 2 && shell.input(false).flow.listing) {
-        return shell.run(&["grep", "-E", "-e", pattern].map(|word| source.with(word)));
-    }
-    if source.flow.remote.is_some() {
-        shell.unknown_code(&source, Cause::Code);
-    }
-    let runs_input = source.contains("system") || source.contains('|') || source.contains('>');
-    let input = match only_begins(&source) {
-        true => Text::default(),
-        false => roles::read_all(shell, &files, runs_input && files.is_empty(), false),
-    };
-    let mut code = Code::new(shell, &source);
-    read(&mut code, &source, &assignments, &input, &files);
-    code.finish(&assignments.iter().filter_map(|word| Some(word.with(word.split_once('=')?.1))).collect::<Vec<_>>());
-    if call.values("-i --include").any(|library| library.starts_with("inplace")) {
-        roles::edit_in_place(shell, "awk", &files);
-        let is_suffix = |(name, _): &(&str, &str)| matches!(*name, "inplace::suffix" | "INPLACE_SUFFIX");
-        let given = call.values("-v --assign").chain(operands).filter_map(|word| word.split_once('='));
-        for (_, suffix) in given.filter(is_suffix).filter(|(_, suffix)| !suffix.is_empty()) {
-            files.iter().for_each(|file| shell.copy(file, &file.with([file, suffix].concat()), Copying::Entry));
-        }
-    }
-}
-
-fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Text, files: &[Text]) {
+pub fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Text, files: &[Text]) {
     let assigned = assignments
         .iter()
         .filter_map(|word| word.split_once('=').map(|(name, value)| (name.to_owned(), word.with(value))));
@@ -126,7 +33,7 @@ fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Te
         pipes: Default::default(),
     };
     if let Some(line) =
-        Some(input.trim_end()).filter(|line| !line.contains('\n') && reader.code.shell.spend(line.len() / 8))
+        Some(input.trim_end()).filter(|line| !line.contains('\n') && reader.code.process.spend(line.len() / 8))
     {
         reader.variables.insert("$0".into(), input.with(line));
         reader
@@ -147,7 +54,7 @@ fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Te
         reader.variables = outer;
     }
     if prints_only_lengths(&tokens) {
-        return code.shell.print(&Text::new(crate::text::NUMBER));
+        return code.process.print(&Text::new(NUMBER));
     }
     let output = Text { span: input.span, ..Text::unknown(reader.flow) };
     if source.contains("/inet") {
@@ -155,7 +62,7 @@ fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input: &Te
     }
     // With no input, only the BEGIN and END blocks run.
     if !input.is_empty() || source.contains("BEGIN") || source.contains("END") {
-        code.shell.print(&output);
+        code.process.print(&output);
     }
 }
 
@@ -215,14 +122,14 @@ fn redirect(reader: &mut Reader<'_, '_, '_>, tokens: &[Token<'_>]) {
         } else {
             let mut text = reader.value(&printed[..at], 0);
             text.flow.add(&reader.flow);
-            reader.code.shell.set_input(text);
+            reader.code.process.set_input(text);
             reader.code.perform(Operation::Run, &[target]);
         }
     }
 }
 
 /// The indices of the tokens that are outside all brackets, up to the first unmatched closing one.
-fn top_level<'t>(tokens: &'t [Token<'_>]) -> impl Iterator<Item = usize> + 't {
+pub fn top_level<'t>(tokens: &'t [Token<'_>]) -> impl Iterator<Item = usize> + 't {
     let mut depth = 0i32;
     let depths = tokens.iter().enumerate().map(move |(at, token)| {
         let before = depth;

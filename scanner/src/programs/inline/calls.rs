@@ -2,13 +2,16 @@
 //!
 //! A write to a computed path is allowed, unless the code also names a guarded path somewhere.
 
-use crate::effect::{Change, Hazard, Reach, Route};
-use crate::evaluate::{Copying, Follow, Shell, choice_of, shape_of};
-use crate::loss::{Choice, Deed};
-use crate::programs::models::copy::{inside, names_directory};
-use crate::programs::models::network::host_of;
+use crate::effect::{Cause, Change, Hazard, Reach, Route};
+use crate::loss::{Choice, Deed, Existing};
+use crate::path::Resolved;
+use crate::process::{Adding, Circumstance, Copying, Detail, Fate, Follow, Manner, Process, Report};
+use crate::programs::common::environment::home_of_user;
+use crate::programs::common::files::is_directory;
+use crate::programs::common::landing::{inside, names_directory};
+use crate::programs::common::network::host_of;
 use crate::programs::unknown::{guess_trailing_command, hand};
-use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Remote, Text, is_hole, is_known, is_open};
+use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Remote, Text, is_hole, is_known, is_open, shape_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
@@ -38,7 +41,7 @@ pub enum Operation {
 }
 
 pub struct Code<'c, 's> {
-    pub shell: &'c mut Shell<'s>,
+    pub process: &'c mut dyn Process<'s>,
     source: Text,
     /// The secret that the shell has filled into the code.
     filled_in: Flow,
@@ -47,7 +50,7 @@ pub struct Code<'c, 's> {
     /// Known directories in which it changes files of computed names.
     directories: Vec<String>,
     /// Code that reads a file and then writes it is taken to edit it.
-    files_read: foldhash::HashSet<String>,
+    files_read: foldhash::HashSet<Resolved>,
     /// It changes a file or runs a command that could not be worked out.
     computes: bool,
     pub deletes_unknown: bool,
@@ -67,13 +70,13 @@ pub fn handed_in(mut text: Text) -> Text {
 }
 
 impl<'c, 's> Code<'c, 's> {
-    pub fn new(shell: &'c mut Shell<'s>, source: &Text) -> Self {
+    pub fn new(process: &'c mut dyn Process<'s>, source: &Text) -> Self {
         let has_globs = source.contains("glob") || source.contains("Dir[");
         let filled_in = Flow { credential: source.flow.credential.clone(), ..Flow::default() };
         let source = Text { value: String::new(), flow: Flow::default(), span: source.span };
         let host = ANY.into();
         Self {
-            shell,
+            process,
             source,
             filled_in,
             literals: Vec::new(),
@@ -108,13 +111,15 @@ impl<'c, 's> Code<'c, 's> {
     /// Which handle is which is not followed, so a secret that is written to one goes into the latest file.
     pub fn write_to_handle(&mut self, flow: &Flow) {
         if let Some(file) = self.output.clone().filter(|_| flow.exposes().is_some()) {
-            self.shell.unrecorded(|shell| shell.append(&file, &Text::opaque(flow.clone())));
+            self.process.within(Manner::Unrecorded, &mut |process| {
+                process.add_to(&file, &Text::opaque(flow.clone()), Adding::AtEnd)
+            });
         }
     }
 
     /// Sends what a request has for its body, where a credential is not being used.
     pub fn send_payload(&mut self, flow: &Flow) {
-        self.shell.send(
+        self.process.send(
             Route::Client,
             &self.host,
             &Flow { credential: flow.credential.clone(), ..Flow::default() },
@@ -150,51 +155,53 @@ impl<'c, 's> Code<'c, 's> {
             }
             // A number is a descriptor.
             Operation::Open | Operation::Read if first.value == NUMBER.to_string() => {
-                return Text::unknown(self.shell.input(false).flow);
+                return Text::unknown(self.process.input(Detail::Flow).flow);
             }
             Operation::Open | Operation::Read => {
                 let file = Text { span: self.source.span, ..first.clone() };
-                self.files_read.insert(self.shell.resolve(&file, Follow::All));
-                return Text::unknown(self.shell.read(&file, false).flow);
+                self.files_read.insert(self.process.resolve(&file, Follow::All));
+                return Text::unknown(self.process.read(&file, Detail::Flow).flow);
             }
             Operation::Write | Operation::Amend => {
                 let (file, content) = (self.settled(first), Text::opaque(Flow::of(&arguments[1..])));
                 self.output = Some(file.clone());
                 let content = if is_open(&second) || second.is_empty() { &content } else { &second };
-                match operation == Operation::Amend || self.files_read.contains(&self.shell.resolve(&file, Follow::All))
+                match operation == Operation::Amend
+                    || self.files_read.contains(&self.process.resolve(&file, Follow::All))
                 {
-                    true => self.shell.amend(&file, content),
-                    false => self.shell.write(&file, content),
+                    true => self.process.add_to(&file, content, Adding::InPlace),
+                    false => self.process.write(&file, content),
                 }
             }
             Operation::Delete | Operation::DeleteTree => {
                 self.deletes_unknown |= is_open(first);
                 let (file, reach) =
                     (self.settled(first), if operation == Operation::Delete { Reach::Entry } else { Reach::Tree });
-                self.shell.delete(&file, reach);
+                self.process.delete(&file, reach);
                 // A computed name that has a known start or end may be that of any file which fits.
                 if file.value != first.value && !first.contains(FRESH) && !first.chars().all(|c| is_hole(c) || c == '/')
                 {
-                    let shape = self.shell.resolve(first, Follow::Parents);
+                    let shape = self.process.resolve(first, Follow::Parents);
                     let folder = crate::path::parent(&shape);
-                    if is_known(folder) && crate::path::below(&self.shell.directory(), folder).is_none() {
-                        let any_entry = file.with(shape.replace(ANY, &crate::text::NAME.to_string()));
-                        self.shell.change(Change::Delete, &any_entry, Follow::Parents, Reach::Entry);
+                    if is_known(folder) && crate::path::below(&self.process.resolve(".", Follow::All), folder).is_none()
+                    {
+                        let any_entry = file.with(shape.replace(ANY, &NAME.to_string()));
+                        self.process.change(Change::Delete, &any_entry, Follow::Parents, Reach::Entry);
                     }
-                    self.shell.deed(Deed::Remove(shape, reach, Choice::Swept), &file);
+                    self.process.account(Fate::Done(Deed::Remove(shape.into(), reach, Choice::Swept)), &file);
                 }
             }
             Operation::Metadata => {
                 let file = self.settled(first);
-                self.shell.change(Change::Metadata, &file, Follow::All, Reach::Entry);
+                self.process.change(Change::Metadata, &file, Follow::All, Reach::Entry);
             }
             Operation::MakeDirectory => {
                 let directory = self.settled(first);
-                self.shell.make_directory(&directory);
+                self.process.make_directory(&directory);
             }
             Operation::Enter => {
                 let directory = self.settled(first);
-                self.shell.enter(&directory);
+                self.process.enter(&directory);
             }
             Operation::Copy => self.transfer(first, &second, Copying::Tree),
             Operation::Move => self.transfer(first, &second, Copying::Move),
@@ -202,12 +209,13 @@ impl<'c, 's> Code<'c, 's> {
             Operation::Symlink => self.transfer(first, &second, Copying::SymbolicLink),
             Operation::Run => return self.run(arguments),
             Operation::Print => {
-                let printed = Flow { opaque: flow.opaque || self.shell.is_in_script_on_disk(), ..flow.clone() };
-                self.shell.print(&Text { span: self.source.span, ..Text::unknown(printed) });
+                let printed =
+                    Flow { opaque: flow.opaque || self.process.holds(Circumstance::InScriptOnDisk), ..flow.clone() };
+                self.process.print(&Text { span: self.source.span, ..Text::unknown(printed) });
             }
             Operation::Request | Operation::SocketSend => {
                 let raw = operation == Operation::SocketSend;
-                self.shell.send(
+                self.process.send(
                     if raw { Route::SocketPipe } else { Route::Client },
                     &self.host,
                     &if raw { flow } else { flow.used() },
@@ -215,7 +223,9 @@ impl<'c, 's> Code<'c, 's> {
                 );
                 return Text::unknown(Flow::remote(Remote::Download));
             }
-            Operation::Evaluate if first.flow.remote.is_some() => self.shell.hazard(Hazard::DownloadedCode, ""),
+            Operation::Evaluate if first.flow.remote.is_some() => {
+                self.process.report(Report::Hazard(Hazard::DownloadedCode, ""))
+            }
             Operation::Evaluate => (self.runs_unknown_text, self.computes) = (true, true),
             Operation::Decode => self.decodes = true,
         }
@@ -224,7 +234,7 @@ impl<'c, 's> Code<'c, 's> {
 
     /// For code that is plainly there, and evaluated further down than is followed.
     pub fn refuse_deeper(&mut self, source: &Text) {
-        self.shell.unknown_code(source, crate::effect::Cause::Code);
+        self.process.report(Report::UnknownCode(source, Cause::Code));
     }
 
     fn transfer(&mut self, source: &Text, target: &Text, copying: Copying) {
@@ -233,10 +243,10 @@ impl<'c, 's> Code<'c, 's> {
         let source = self.settled(source);
         self.computes = computes || (self.computes && copying == Copying::Move);
         let mut target = self.settled(target);
-        if !self.shell.is_directory(&source) && names_directory(self.shell, &target, Follow::All) {
+        if !is_directory(self.process, &source) && names_directory(self.process, &target, Follow::All) {
             target = inside(&target, &source);
         }
-        self.shell.copy(&source, &target, copying);
+        self.process.copy(&source, &target, copying, Existing::Replaced);
     }
 
     fn run(&mut self, arguments: &[Text]) -> Text {
@@ -248,32 +258,34 @@ impl<'c, 's> Code<'c, 's> {
             && (arguments[0].flow.remote.is_some()
                 || (is_shell(&arguments[0]) && !arguments.iter().any(|word| word.contains("-c"))))
         {
-            self.shell.hazard(Hazard::RemoteShell, "");
+            self.process.report(Report::Hazard(Hazard::RemoteShell, ""));
         }
         let command: Vec<Text> = arguments.iter().map(|word| self.settled(word)).collect();
         // Where the output goes is not followed, so it is taken to be both shown and returned.
-        let output = self.shell.capture(|shell| match &command[..] {
-            [text] => shell.run_in_shell(text),
-            words => shell.run(words),
+        let output = self.process.capture(&mut |process| match &command[..] {
+            [text] => process.run_in_shell(text),
+            words => process.run(words),
         });
-        self.shell.print(&output);
+        self.process.print(&output);
         Text::unknown(output.flow)
     }
 
     pub fn finish(mut self, arguments: &[Text]) {
         if self.decodes && self.runs_unknown_text {
-            self.shell.hazard(Hazard::DecodedCode, "");
+            self.process.report(Report::Hazard(Hazard::DecodedCode, ""));
         }
         if self.runs_unknown_text {
-            guess_trailing_command(self.shell, &[&[Text::default()], arguments].concat());
+            guess_trailing_command(self.process, &[&[Text::default()], arguments].concat());
         }
         // Code that is given files and deletes what cannot be worked out is taken to delete those.
         for file in arguments.iter().filter(|_| self.deletes_unknown) {
-            let path = self.shell.resolve(file, Follow::Parents);
-            self.shell.maybe(|shell| shell.deed(Deed::Remove(path, Reach::Entry, choice_of(file)), file));
+            let path = self.process.resolve(file, Follow::Parents);
+            self.process.within(Manner::Optional, &mut |process| {
+                process.account(Fate::Done(Deed::Remove(path.to_string(), Reach::Entry, Choice::of(file))), file)
+            });
         }
         if self.computes {
-            self.named_paths().iter().chain(arguments).for_each(|text| drop(hand(self.shell, text)));
+            self.named_paths().iter().chain(arguments).for_each(|text| drop(hand(self.process, text)));
         }
     }
 
@@ -282,24 +294,24 @@ impl<'c, 's> Code<'c, 's> {
         let mut paths = Vec::new();
         for literal in &self.literals {
             let path = self.source.with(literal.trim_start_matches(['>', ' ']));
-            let is_directory = self.directories.len() < 8 && &*path != "." && self.shell.is_directory(&path);
+            let is_directory = self.directories.len() < 8 && &*path != "." && is_directory(self.process, &path);
             self.directories.extend(is_directory.then(|| path.value.clone()));
             // A glob for a kind of file, such as `*.json`, is always filtered by code that is not followed.
             if path.contains('/') && path.ends_with(['*', '?']) && !path.contains(' ') && !path.ends_with("**") {
-                self.shell.glob(&path, path.clone(), &mut paths);
+                paths.extend(self.process.glob(&path));
             }
             if self.deletes_unknown && self.has_globs && path.contains('*') && !path.contains(' ') && path.len() > 1 {
-                let shape = self.shell.resolve(&shape_of(&path), Follow::Parents);
-                self.shell.deed(Deed::Remove(shape, Reach::Entry, Choice::Swept), &path);
+                let shape = self.process.resolve(&shape_of(&path), Follow::Parents);
+                self.process.account(Fate::Done(Deed::Remove(shape.into(), Reach::Entry, Choice::Swept)), &path);
             }
             paths.push(path);
         }
-        let home = self.shell.home();
+        let home = home_of_user(self.process);
         for directory in &self.directories {
-            if self.deletes_unknown && self.shell.resolve(directory, Follow::All) == home.value {
+            if self.deletes_unknown && *self.process.resolve(directory, Follow::All) == *home {
                 let mut home = self.source.with(directory);
                 home.flow.partial = true;
-                self.shell.change(Change::Delete, &home, Follow::All, Reach::Inside);
+                self.process.change(Change::Delete, &home, Follow::All, Reach::Inside);
             }
             let names = self.literals.iter().take(100).map(|name| name.trim_start_matches('/'));
             paths.extend(names.map(|name| self.source.with(crate::path::join(directory, name))));

@@ -1,8 +1,9 @@
 //! Which secret variables an expression gives away, in the languages that are read by their tokens.
 
-use super::tokens::Syntax;
 use super::tokens::Token::{self, Name, Sign};
+use super::tokens::{Syntax, tokenize};
 use super::untyped::{PRINTS, Reader, first_argument, split_arguments};
+use crate::process::{Circumstance, View};
 use crate::syntax::tree::is_name;
 use crate::text::{ANY, Flow, Text, is_among};
 
@@ -27,12 +28,12 @@ impl Reader<'_, '_, '_> {
     /// The credential that the value of an expression may hold.
     pub fn exposed(&mut self, tokens: &[Token<'_>]) -> Flow {
         let (mut flow, mut at) = (Flow::default(), 0);
-        self.code.shell.spend(tokens.len() / 8);
+        self.code.process.spend(tokens.len() / 8);
         while at < tokens.len() {
             let (own, length) = match &tokens[at..] {
                 // Quotes inside `#{…}` seem to end the string.
                 [Token::String(text, true), Name(name), ..] if text.ends_with("#{ENV[") => {
-                    (self.code.shell.variable(name).unwrap_or_default().flow, 2)
+                    (self.code.process.variable(name).unwrap_or_default().flow, 2)
                 }
                 [Name("argv" | "$argv" | "ARGV" | "$ARGV"), Sign('['), Name(_), Sign(']'), ..] => {
                     (self.value(&tokens[at..at + 4], 1).flow, 4)
@@ -68,7 +69,7 @@ impl Reader<'_, '_, '_> {
                 }
                 None => &text[at..at + 1 + crate::syntax::tree::name_length(rest)],
             };
-            let mut tokens = super::tokens::tokenize(expression, self.syntax);
+            let mut tokens = tokenize(expression, self.syntax);
             tokens.iter_mut().for_each(|token| {
                 if let Token::String(_, fills) = token {
                     *fills = false;
@@ -97,13 +98,16 @@ impl Reader<'_, '_, '_> {
             [Sign('{'), Name(name), Sign('}'), ..] if is_name(name) => (*name, 3),
             [Sign('[' | '{' | '('), rest @ ..] if rest.first() != Some(&Sign(')')) => {
                 let name = self.value(first_argument(rest, true), 1);
-                let value = self.code.shell.variable(&name).unwrap_or_else(|| Text::new(ANY));
+                let value = self.code.process.variable(&name).unwrap_or_else(|| Text::new(ANY));
                 return Some((value.flow, start + 1 + enclosed_length(rest)));
             }
             _ => ("", 0),
         };
-        let value =
-            if name.is_empty() { Some(self.code.shell.whole_environment()) } else { self.code.shell.variable(name) };
+        let value = if name.is_empty() {
+            Some(self.code.process.environment(View::OneValue))
+        } else {
+            self.code.process.variable(name)
+        };
         Some((value.unwrap_or_default().flow, start + length))
     }
 
@@ -141,14 +145,14 @@ impl Reader<'_, '_, '_> {
         if let [inside @ .., Sign('}'), Sign('=')] = before {
             for token in inside.iter().rev().take_while(|token| **token != Sign('{')).take(64) {
                 let Name(name) = token else { continue };
-                self.variables.extend(self.code.shell.variable(name).map(|value| ((*name).into(), value)));
+                self.variables.extend(self.code.process.variable(name).map(|value| ((*name).into(), value)));
             }
         }
         let is_walked = matches!(
             before,
             [.., Name("entries" | "values" | "foreach"), Sign('(')] | [.., Name("each" | "values"), Sign('%')]
         ) || matches!(after, [Sign('.'), Name(method), ..] if method.starts_with("each") && *method != "each_key");
-        if is_walked && !self.code.shell.is_in_script_on_disk() {
+        if is_walked && !self.code.process.holds(Circumstance::InScriptOnDisk) {
             self.printed.add(&flow);
         }
     }

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 
 use super::calls::{Code, Operation};
 use super::tokens::{Syntax, Token, tokenize};
-use crate::evaluate::{Follow, StartedShell};
 use crate::path;
-use crate::text::{ANY, FRESH, Flow, Text, is_among, is_known, look_up};
+use crate::process::{Conduct, Detail, Follow, StartedShell};
+use crate::programs::common::environment::{home_of_user, load};
+use crate::text::{ANY, FRESH, Flow, NUMBER, Text, is_among, is_known, look_up};
 
 const MOST_DEPTH: usize = 8;
 const FOLLOW_LINKS: &str = "realpath realdirpath abs_path readlink";
@@ -73,7 +74,7 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], syntax: 
     let mentions = |names: &str| tokens.iter().any(|token| matches!(token, Token::Name(name) if is_among(name, names)));
     reader.code.has_socket = mentions(SOCKETS) || (mentions("connect") && source.contains("net"));
     if mentions("stdin STDIN") || source.contains("(0") {
-        reader.flow = reader.code.shell.input(false).flow;
+        reader.flow = reader.code.process.input(Detail::Flow).flow;
     }
     // This variable makes Perl rewrite the files that it reads.
     if source.contains("$^I") {
@@ -83,7 +84,7 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], syntax: 
         .iter()
         .any(|token| matches!(token, Token::String(name, _) if is_among(name, "dotenv dotenv/config dotenv/load")))
     {
-        crate::programs::secrets::load(reader.code.shell, &Text::new(".env"));
+        load(reader.code.process, &Text::new(".env"));
     }
     reader.statements(&tokens, 0);
     let (printed, posted) = (reader.printed.with(&reader.flow), reader.posted);
@@ -150,7 +151,7 @@ impl Reader<'_, '_, '_> {
             let rest = &tokens[at + 1..];
             self.note_exposure(tokens, at);
             match (token, rest) {
-                _ if !self.code.shell.spend(usize::from(at % 8 == 0)) => return,
+                _ if !self.code.process.spend(usize::from(at % 8 == 0)) => return,
                 (Token::String(text, _), _) => {
                     self.code.literal(text);
                     self.note_unfollowed_call(text);
@@ -177,7 +178,7 @@ impl Reader<'_, '_, '_> {
                 {
                     let mut text = self.value(first_argument(text, false), 0);
                     text.flow.add(&self.flow);
-                    self.code.shell.set_input(text);
+                    self.code.process.set_input(text);
                     self.code.perform(Operation::Run, &[command]);
                 }
                 (Token::Name(name), _) => {
@@ -218,7 +219,7 @@ impl Reader<'_, '_, '_> {
                 return self.note_unfollowed_call(name);
             }
         };
-        self.code.shell.spend(arguments.iter().map(|argument| 1 + argument.len()).sum::<usize>() / 16);
+        self.code.process.spend(arguments.iter().map(|argument| 1 + argument.len()).sum::<usize>() / 16);
         if name == "Pathname" {
             self.note_unfollowed_call(name);
         }
@@ -266,7 +267,11 @@ impl Reader<'_, '_, '_> {
             (_, Some(Operation::Run)) => {
                 if self.syntax == Syntax::JavaScript {
                     let may_choose = arguments.iter().skip(1).any(|options| may_choose_shell(options));
-                    self.code.shell.set_starts(if may_choose { StartedShell::Any } else { StartedShell::System });
+                    self.code.process.declare(Conduct::Starts(if may_choose {
+                        StartedShell::Any
+                    } else {
+                        StartedShell::System
+                    }));
                 }
                 // A list holds the program's arguments. Options, callbacks and modes are none of them.
                 let listed = arguments.iter().flat_map(|argument| match argument {
@@ -304,7 +309,7 @@ impl Reader<'_, '_, '_> {
         };
         if let Some(Token::Name(handle)) = handle.filter(|_| mode.trim().starts_with('|')) {
             self.pipes.insert((*handle).into(), target.clone());
-            self.code.shell.set_input(Text::default());
+            self.code.process.set_input(Text::default());
         }
         let operation = match mode.trim() {
             mode if mode.starts_with('|') || mode.ends_with('|') => Operation::Run,
@@ -329,7 +334,7 @@ impl Reader<'_, '_, '_> {
     pub fn value(&mut self, mut tokens: &[Token<'_>], depth: usize) -> Text {
         use Token::{Name, Sign};
         let mut text = self.code.literal("");
-        self.code.shell.spend(tokens.len() / 2);
+        self.code.process.spend(tokens.len() / 2);
         while let Some(token) = tokens.split_off_first() {
             let piece = match (token, tokens) {
                 (
@@ -359,7 +364,7 @@ impl Reader<'_, '_, '_> {
                         [separator, rest @ ..] if self.syntax == Syntax::Perl => Text::join(rest, separator).value,
                         _ => parts.iter().fold(String::new(), |so_far, part| path::join(&so_far, part)),
                     };
-                    let home = self.code.shell.home();
+                    let home = home_of_user(self.code.process);
                     Text::flowing(
                         joined.strip_prefix('~').map_or(joined.clone(), |rest| home.value + rest),
                         Flow::of(&parts),
@@ -369,7 +374,7 @@ impl Reader<'_, '_, '_> {
                     if depth < MOST_DEPTH && is_among(name.trim_end_matches("Sync"), FOLLOW_LINKS) =>
                 {
                     let link = self.operands(inside, &mut tokens, depth).swap_remove(0);
-                    link.with(self.code.shell.resolve(&link, Follow::All))
+                    link.with(self.code.process.resolve(&link, Follow::All))
                 }
                 (Name("sprintf"), [Sign('('), inside @ ..]) if depth < MOST_DEPTH => {
                     let parts = self.operands(inside, &mut tokens, depth);
@@ -402,14 +407,14 @@ impl Reader<'_, '_, '_> {
                     });
                     at.and_then(|at| self.arguments.get(at)).cloned().unwrap_or_else(|| Text::new(ANY))
                 }
-                (Name("homedir" | "home"), _) => self.code.shell.home(),
+                (Name("homedir" | "home"), _) => home_of_user(self.code.process),
                 (Name("cwd" | "pwd" | "getcwd" | "__dirname" | "__DIR__"), _) => Text::new("."),
                 (Name("tmpdir" | "sys_get_temp_dir"), _) => Text::new(format!("/tmp/{FRESH}")),
-                (Name("0"), []) if text.is_empty() => Text::new(crate::text::NUMBER),
+                (Name("0"), []) if text.is_empty() => Text::new(NUMBER),
                 (Name(name), _) => self.variables.get(*name).cloned().unwrap_or_else(|| Text::new(ANY)),
                 (Sign(_) | Token::Command(_), _) => Text::new(ANY),
             };
-            if !self.code.shell.spend(piece.len() / 64) {
+            if !self.code.process.spend(piece.len() / 64) {
                 break;
             }
             text.push(&piece);
@@ -425,7 +430,7 @@ impl Reader<'_, '_, '_> {
     }
 
     fn environment(&mut self, name: &str) -> Text {
-        self.code.shell.variable(name).unwrap_or_else(|| Text::new(ANY))
+        self.code.process.variable(name).unwrap_or_else(|| Text::new(ANY))
     }
 
     /// Fills in `$name`, `${name}`, `$ENV{NAME}` and `#{name}`.
@@ -449,7 +454,7 @@ impl Reader<'_, '_, '_> {
             let from_environment = name.strip_prefix("ENV{").or(name.strip_prefix("process.env."));
             let value =
                 variable.or(from_environment.map(|name| self.environment(name))).unwrap_or_else(|| Text::new(ANY));
-            if !self.code.shell.spend(value.len() / 64) {
+            if !self.code.process.spend(value.len() / 64) {
                 break;
             }
             text.push(&value);

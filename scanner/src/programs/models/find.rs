@@ -1,20 +1,30 @@
-//! find: which files it picks, and what it does to them.
+//! `find`: which files it picks, and what it does to them.
 
-use super::feeders::thinned;
-use super::paths::{print_lines, unordered};
 use crate::effect::{Nature, Reach};
-use crate::evaluate::{Follow, Kind, MOST_WORDS, Shell, Skipping, deep_shape_of};
 use crate::limits::Limit;
-use crate::programs::Call;
+use crate::path::{self, Resolved};
+use crate::pattern;
+use crate::process::{Circumstance, Conduct, Detail, Follow, Kind, MOST_WORDS, Manner, Process, Report, Skipping};
+use crate::programs::common::files::is_empty_file;
+use crate::programs::common::items::{run_for, thinned};
+use crate::programs::common::streams::{complain_about_each, print_lines};
+use crate::programs::row::row;
+use crate::programs::{Call, Role, Row};
 use crate::regex::{self, Flavour};
-use crate::text::{ANY, FRESH, Text, is_among, is_known};
-use crate::{path, pattern};
+use crate::text::{ANY, FRESH, Text, deep_shape_of, is_among, is_known, unordered};
 
 /// Tests that take a value, and that the scanner does not decide.
 const UNDECIDED: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -used -size -perm -user -group -uid \
      -gid -inum -links -lname -ilname -samefile -fstype -context -xtype -Bmin -Btime -flags";
 const OPTIONS: &str =
     "-depth -d -xdev -mount -follow -noleaf -daystart -nowarn -warn -ignore_readdir_race -true -ls -quit";
+
+pub const ROWS: &[Row] = &[row(
+    "find gfind bfs",
+    "find build -name '*.json' -delete\nfind src -type f -exec cp {} build ';' -fprint build/out",
+)
+.operands(&[Role::Command])
+.model(run)];
 
 enum Test<'a> {
     All(Vec<Test<'a>>),
@@ -52,12 +62,12 @@ struct Parser<'a> {
 
 struct Found<'a> {
     shown: &'a str,
-    real: &'a str,
+    real: &'a Resolved,
     kind: Kind,
     prunes: bool,
 }
 
-pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
+fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let mut rest = &call.arguments[1..];
     let follows = rest.iter().any(|word| is_among(word, "-L -follow"));
     while rest.first().is_some_and(|word| is_among(word, "-H -L -P -E -X -s -x -O1 -O2 -O3 --")) {
@@ -65,37 +75,39 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
     let (starts, rest) = rest
         .split_at(rest.iter().position(|word| word.starts_with('-') || is_among(word, "( !")).unwrap_or(rest.len()));
-    shell.complain_about_each(starts);
+    complain_about_each(process, starts);
     let here = [Text::new(".")];
     let starts = if starts.is_empty() { &here } else { starts };
     let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0, is_too_deep: false };
     let mut test = parser.expression();
     if parser.is_too_deep {
-        return shell.halt(Limit::Nesting);
+        return process.report(Report::Limit(Limit::Nesting));
     }
     if parser.actions.is_empty() {
         test = Test::All(vec![test, parser.action(Action::Print('\n'))]);
     }
     let Parser { actions, depths, .. } = parser;
     if !actions.iter().any(|action| matches!(action, Action::Execute { .. })) {
-        shell.set_nature(Nature::Understood);
+        process.declare(Conduct::Nature(Nature::Understood));
     }
-    if !shell.output_matters() && actions.iter().all(|action| matches!(action, Action::Print(_) | Action::Format(_))) {
-        return shell.print(&Text::new(ANY));
+    if !process.holds(Circumstance::OutputMatters)
+        && actions.iter().all(|action| matches!(action, Action::Print(_) | Action::Format(_)))
+    {
+        return process.print(&Text::new(ANY));
     }
     let mut picked = vec![Vec::new(); actions.len()];
     let follows_starts = follows || call.arguments.iter().any(|word| &**word == "-H");
     for start in starts.iter().filter(|start| !start.is_empty()) {
-        if !shell.spend(rest.len() / 16) {
+        if !process.spend(rest.len() / 16) {
             return;
         }
         let follow = if follows_starts || start.ends_with('/') { Follow::All } else { Follow::Parents };
-        let top = shell.resolve(start, follow);
-        let mut visit = |shell: &mut Shell<'_>, relative: &str, real: &str, kind| {
+        let top = process.resolve(start, follow);
+        let mut visit = |process: &mut dyn Process<'_>, relative: &str, real: &Resolved, kind| {
             let depth = relative.split('/').filter(|name| !name.is_empty()).count();
             let mut found = Found { shown: &path::join(start, relative), real, kind, prunes: false };
-            if depth >= depths.0 && shell.spend(rest.len() / 16) {
-                test.holds(shell, &mut found, true, &mut |action, sure, shown| {
+            if depth >= depths.0 && process.spend(rest.len() / 16) {
+                test.holds(process, &mut found, true, &mut |action, sure, shown| {
                     let mut file = start.with(shown).picked();
                     file.flow.partial |= !sure;
                     picked[action].push(file);
@@ -103,15 +115,15 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
             }
             depth < depths.1 && !found.prunes
         };
-        let complete = shell.walk(&top, if follows { Follow::All } else { Follow::Parents }, &mut visit);
+        let complete = process.walk(&top, if follows { Follow::All } else { Follow::Parents }, &mut visit);
         if !complete && actions.iter().any(|action| !matches!(action, Action::Delete)) {
-            visit_secrets(shell, &top, visit);
+            visit_secrets(process, &top, visit);
             picked.iter_mut().for_each(|files| {
                 let mut seen = foldhash::HashSet::default();
                 files.retain(|file| seen.insert(file.value.clone()));
             });
         }
-        if !complete || shell.kind(&top).is_none() {
+        if !complete || process.kind(&top).is_none() {
             let name = test.required_name().map_or(String::new(), deep_shape_of);
             let unseen = start.with(path::join(start, &format!("{ANY}{}", name.trim_start_matches(ANY)))).picked();
             // A start that is not known may itself be the file.
@@ -121,38 +133,42 @@ pub fn find(shell: &mut Shell<'_>, call: &Call<'_>) {
     }
     let picks_everything = rest.iter().all(|word| is_among(word, "-delete -print") || is_among(word, OPTIONS));
     for (action, files) in actions.iter().zip(picked) {
-        let files = shell.gathered(files, MOST_WORDS);
-        act(shell, action, files, if picks_everything { starts } else { &[] });
+        let files = process.gather(files, MOST_WORDS);
+        act(process, action, files, if picks_everything { starts } else { &[] });
     }
 }
 
 /// Goes down to each secret of a tree that was too large to walk, as far as `visit` enters the directories above it.
-fn visit_secrets(shell: &mut Shell<'_>, top: &str, mut visit: impl FnMut(&mut Shell<'_>, &str, &str, Kind) -> bool) {
-    for (relative, real) in shell.secrets_under(top, Skipping::Nothing).unwrap_or_default() {
+fn visit_secrets(
+    process: &mut dyn Process<'_>,
+    top: &Resolved,
+    mut visit: impl FnMut(&mut dyn Process<'_>, &str, &Resolved, Kind) -> bool,
+) {
+    for (relative, real) in process.secrets_under(top, Skipping::Nothing).unwrap_or_default().inside {
         let mut above = relative.match_indices('/').map(|(at, _)| &relative[..at]);
-        if above.all(|own| visit(shell, own, &path::join(top, own), Kind::Directory)) {
-            visit(shell, &relative, &real, Kind::File);
+        if above.all(|own| visit(process, own, &top.join(own), Kind::Directory)) {
+            visit(process, &relative, &real, Kind::File);
         }
     }
 }
 
 /// `emptied` are the starting points of which nothing is left out.
-fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, emptied: &[Text]) {
+fn act(process: &mut dyn Process<'_>, action: &Action<'_>, mut files: Vec<Text>, emptied: &[Text]) {
     match *action {
         Action::Print(end) => {
             files.iter_mut().for_each(|file| file.flow.opaque |= !is_known(file));
-            print_lines(shell, unordered(files), end);
+            print_lines(process, unordered(files), end);
         }
         Action::Format(format) => match &**format {
-            "%p\\n" => act(shell, &Action::Print('\n'), files, emptied),
-            "%p\\0" => act(shell, &Action::Print('\0'), files, emptied),
-            _ => shell.print(&Text::new(ANY)),
+            "%p\\n" => act(process, &Action::Print('\n'), files, emptied),
+            "%p\\0" => act(process, &Action::Print('\0'), files, emptied),
+            _ => process.print(&Text::new(ANY)),
         },
-        Action::Write(file) => shell.write(file, &Text::new(ANY)),
+        Action::Write(file) => process.write(file, &Text::new(ANY)),
         Action::Delete => {
             let emptied: foldhash::HashSet<&str> = emptied.iter().map(|start| &**start).collect();
             for file in &files {
-                shell.delete(file, if emptied.contains(&**file) { Reach::Tree } else { Reach::Entry });
+                process.delete(file, if emptied.contains(&**file) { Reach::Tree } else { Reach::Entry });
             }
         }
         Action::Execute { command, batched, in_directory } => {
@@ -161,19 +177,19 @@ fn act(shell: &mut Shell<'_>, action: &Action<'_>, mut files: Vec<Text>, emptied
                 files.push(Text::new(FRESH));
             }
             if batched && !in_directory {
-                return shell.run(&[&command[..command.len() - 1], &files].concat());
+                return process.run(&[&command[..command.len() - 1], &files].concat());
             }
-            for mut file in thinned(shell, files) {
-                shell.in_child(|shell| {
+            for mut file in thinned(process, files) {
+                process.within(Manner::Child, &mut |process| {
                     if in_directory {
-                        shell.enter(path::parent(&file));
+                        process.enter(path::parent(&file));
                         file.value = path::join(".", path::base_name(&file));
                     }
-                    shell.scope.doubtful |= file.flow.partial;
+
                     let fill = |word: &Text| {
                         if word.contains("{}") { word.with(word.replace("{}", &file)).picked() } else { word.clone() }
                     };
-                    shell.run(&command.iter().map(fill).collect::<Vec<_>>());
+                    run_for(process, &file, &command.iter().map(fill).collect::<Vec<_>>());
                 });
             }
         }
@@ -297,7 +313,7 @@ impl Test<'_> {
     /// Whether the test holds, where that is known. `sure` is whether it is reached for certain.
     fn holds(
         &self,
-        shell: &mut Shell<'_>,
+        process: &mut dyn Process<'_>,
         found: &mut Found<'_>,
         sure: bool,
         act: &mut dyn FnMut(usize, bool, &str),
@@ -306,14 +322,14 @@ impl Test<'_> {
             Self::All(tests) | Self::Any(tests) => {
                 let (decisive, mut undecided) = (matches!(self, Self::Any(_)), false);
                 for test in tests {
-                    match test.holds(shell, found, sure && !undecided, act) {
+                    match test.holds(process, found, sure && !undecided, act) {
                         Some(result) if result == decisive => return Some(decisive),
                         result => undecided |= result.is_none(),
                     }
                 }
                 (!undecided).then_some(!decisive)
             }
-            Self::Not(test) => test.holds(shell, found, sure, act).map(|result| !result),
+            Self::Not(test) => test.holds(process, found, sure, act).map(|result| !result),
             Self::Constant(result) => *result,
             Self::Name { glob, whole_path, ignore_case } => {
                 let subject = if *whole_path { found.shown } else { path::base_name(found.shown) };
@@ -330,11 +346,13 @@ impl Test<'_> {
                 Kind::Special => letters.contains(['b', 'c', 'p', 's']),
             }),
             Self::Empty => match found.kind {
-                Kind::Directory => Some(shell.list(found.real, 1).is_empty()),
-                Kind::File if shell.around.sensitive.is_protected(found.real) => {
-                    Some(shell.content(found.real, true)).filter(|text| is_known(text)).map(|text| text.is_empty())
+                Kind::Directory => Some(process.list(found.real, 1).is_empty()),
+                Kind::File if process.surroundings().sensitive.is_protected(found.real) => {
+                    Some(process.peek(found.real, Detail::Exact))
+                        .filter(|text| is_known(text))
+                        .map(|text| text.is_empty())
                 }
-                Kind::File => shell.is_empty_file(found.real),
+                Kind::File => is_empty_file(process, found.real),
                 Kind::Link | Kind::Special => Some(false),
             },
             Self::Prune => {

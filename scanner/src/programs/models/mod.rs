@@ -1,21 +1,120 @@
-//! Code for the programs that a row's roles cannot describe.
+//! One file for each program that needs code, with its row, its options and its examples. Kin that share all their
+//! code are in the file of the best known.
 
-pub mod archives;
-pub mod copy;
-pub mod editors;
-pub mod fd;
-pub mod feeders;
-pub mod files;
-pub mod filters;
-pub mod find;
-pub mod generated;
-pub mod network;
-pub mod patch;
-pub mod paths;
-pub mod remote_copy;
-pub mod search;
-pub mod sed;
-pub mod shells;
-pub mod system;
-pub mod tar;
-pub mod tools;
+use super::table::listed;
+
+listed! {
+    apply_patch,
+    ar,
+    at,
+    awk,
+    base64,
+    basename,
+    bash,
+    cat,
+    chmod,
+    chroot,
+    cp,
+    cpio,
+    curl,
+    cut,
+    date,
+    dd,
+    dirname,
+    ditto,
+    dos2unix,
+    dotenv,
+    ed,
+    enc2xs,
+    entr,
+    env,
+    expr,
+    fd,
+    fdisk,
+    file,
+    find,
+    fish,
+    flock,
+    getopt,
+    gh,
+    git,
+    gpg,
+    grep,
+    gzip,
+    hardlink,
+    head,
+    history,
+    http,
+    hyperfine,
+    install,
+    jq,
+    kill,
+    ln,
+    logger,
+    ls,
+    make,
+    mkdir,
+    mktemp,
+    more,
+    mv,
+    nc,
+    node,
+    npx,
+    openssl,
+    parallel,
+    paste,
+    patch,
+    perl,
+    php,
+    pkill,
+    pod2html,
+    printenv,
+    ptx,
+    pygettext,
+    python,
+    rdoc,
+    realpath,
+    rename,
+    rev,
+    rg,
+    rm,
+    rmdir,
+    rsync,
+    sad,
+    script,
+    sed,
+    seq,
+    setarch,
+    seven_zip,
+    sftp,
+    shellsieve,
+    shred,
+    socat,
+    split,
+    sqlite3,
+    ssh,
+    ssh_keygen,
+    stat,
+    strace,
+    su,
+    sudo,
+    tar,
+    tee,
+    tmux,
+    touch,
+    tr,
+    trash,
+    truncate,
+    unshare,
+    unzip,
+    watch,
+    wc,
+    wget,
+    which,
+    whoami,
+    xargs,
+    xxd,
+    yes,
+    zip,
+    zipsplit,
+}

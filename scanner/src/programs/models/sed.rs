@@ -1,25 +1,36 @@
-//! sed: `-i`, and the commands that write (`w`), read (`r`) and execute (`e`).
+//! `sed`: `-i`, and the commands that write (`w`), read (`r`) and execute (`e`).
 
 use crate::effect::Cause;
-use crate::evaluate::Shell;
-use crate::programs::row::Role;
-use crate::programs::{Call, roles};
-use crate::regex::{self, Flavour};
+use crate::loss::Existing;
+use crate::process::{Circumstance, Copying, Detail, Process, Report, StartedShell};
+use crate::programs::common::files::edit_in_place;
+use crate::programs::common::filters::prints_only_names;
+use crate::programs::common::sed_script::{Lines, Step, picked, steps, substituted};
+use crate::programs::common::streams::read_for_filter;
+use crate::programs::row::row;
+use crate::programs::{Call, Flag, Role, Row};
+use crate::regex::Flavour;
 use crate::text::{ANY, Text, is_known};
 
-const SHORT_SET: usize = 256;
+const EXPRESSION: Flag = Flag::new("-e= --expression=");
+const FILE: Flag = Flag::new("-f= --file=");
+const EXTENDED: Flag = Flag::new("-E -r --regexp-extended");
+const QUIET: Flag = Flag::new("-n --quiet");
 
-enum Step<'s> {
-    Write(&'s str),
-    Read(&'s str),
-    Execute(&'s str),
-    /// The line being edited is run as a command.
-    ExecuteLine,
-}
+pub const ROWS: &[Row] = &[row(
+    "sed gsed",
+    "sed -i.bak -e s/a/b/ notes.txt\nsed -n 'w build/out' notes.txt\nsed '1e touch build/out' notes.txt",
+)
+.takes_secrets()
+.starts(StartedShell::System)
+.options(&[("-i? -I? --in-place?", Role::InPlace)])
+.flags(&[EXPRESSION, FILE, EXTENDED, QUIET])
+.also("-l= --line-length=")
+.model(run)];
 
-pub fn sed(shell: &mut Shell<'_>, call: &Call<'_>) {
-    let mut scripts: Vec<Text> = call.values("-e --expression").cloned().collect();
-    scripts.extend(call.values("-f --file").map(|file| shell.read(file, true)));
+fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
+    let mut scripts: Vec<Text> = call.values(EXPRESSION).cloned().collect();
+    scripts.extend(call.values(FILE).map(|file| process.read(file, Detail::Exact)));
     let in_place = call.has_role(Role::InPlace);
     let mut suffix = call.with_role(Role::InPlace).last();
     let mut files = &call.operands[..];
@@ -35,39 +46,40 @@ pub fn sed(shell: &mut Shell<'_>, call: &Call<'_>) {
         scripts.extend(files.split_off_first().cloned());
     }
     let script = Text::join(&scripts, "\n");
-    if !in_place && drops_values(&script) && super::filters::prints_only_names(shell, files) {
+    if !in_place && drops_values(&script) && prints_only_names(process, files) {
         return;
     }
     let steps = steps(&script);
     let runs_lines = steps.iter().any(|step| matches!(step, Step::ExecuteLine));
-    let input = roles::read_for_filter(shell, files, runs_lines || (shell.output_matters() && !in_place));
-    let extended = call.has("-E -r --regexp-extended");
-    let edited = is_known(&input).then(|| match call.has("-n --quiet") {
-        true => picked(script.strip_suffix('p')?, &input, extended, true),
+    let is_needed = runs_lines || (process.holds(Circumstance::OutputMatters) && !in_place);
+    let input = read_for_filter(process, files, Detail::exact_if(is_needed));
+    let flavour = if call.has(EXTENDED) { Flavour::Extended } else { Flavour::Basic };
+    let edited = is_known(&input).then(|| match call.has(QUIET) {
+        true => picked(script.strip_suffix('p')?, &input, flavour, Lines::Matching),
         false if let Some(address) = script.strip_suffix('d').filter(|own| own.starts_with('/')) => {
-            picked(address, &input, extended, false)
+            picked(address, &input, flavour, Lines::Others)
         }
-        false => substituted(script.trim_end_matches('e'), &input, extended),
+        false => substituted(script.trim_end_matches('e'), &input, flavour),
     });
     let mut output = input.with(edited.flatten().unwrap_or_else(|| ANY.into()));
     for step in steps {
         match step {
-            Step::Write(file) => shell.write(&script.with(file), &output.with(ANY)),
-            Step::Read(file) => output.flow.add(&shell.read(&script.with(file), false).flow),
-            Step::Execute(command) => shell.run_in_shell(&script.with(command)),
-            Step::ExecuteLine if script.trim() == "e" => shell.run_in_shell(&input),
-            Step::ExecuteLine if is_known(&output) => shell.run_in_shell(&output),
-            Step::ExecuteLine => shell.unknown_code(&script, Cause::Code),
+            Step::Write(file) => process.write(&script.with(file), &output.with(ANY)),
+            Step::Read(file) => output.flow.add(&process.read(&script.with(file), Detail::Flow).flow),
+            Step::Execute(command) => process.run_in_shell(&script.with(command)),
+            Step::ExecuteLine if script.trim() == "e" => process.run_in_shell(&input),
+            Step::ExecuteLine if is_known(&output) => process.run_in_shell(&output),
+            Step::ExecuteLine => process.report(Report::UnknownCode(&script, Cause::Code)),
         }
     }
     if !in_place {
         output.flow.add(&script.flow);
-        return shell.print(&output);
+        return process.print(&output);
     }
-    roles::edit_in_place(shell, "sed", files);
+    edit_in_place(process, "sed", files);
     for (file, suffix) in files.iter().zip(suffix.into_iter().filter(|suffix| !suffix.is_empty()).cycle()) {
         let backup = if suffix.contains('*') { suffix.replace('*', file) } else { [&**file, suffix].concat() };
-        shell.copy(file, &file.with(backup), crate::evaluate::Copying::Entry);
+        process.copy(file, &file.with(backup), Copying::Entry, Existing::Replaced);
     }
 }
 
@@ -78,120 +90,4 @@ fn drops_values(script: &str) -> bool {
         .or(script.strip_prefix("s/=.*$/"))
         .and_then(|rest| rest.trim_end_matches('g').strip_suffix('/'));
     replacement.is_some_and(|text| is_known(text) && !text.contains(['&', '\\', '/']))
-}
-
-fn steps(script: &str) -> Vec<Step<'_>> {
-    let (mut steps, mut rest) = (Vec::new(), script);
-    while let Some(command) = rest.chars().next() {
-        rest = &rest[command.len_utf8()..];
-        match command {
-            '/' => drop(delimited(&mut rest, '/', true)),
-            '\\' | 's' | 'y' => {
-                let Some(delimiter) = rest.chars().next() else { break };
-                rest = &rest[delimiter.len_utf8()..];
-                delimited(&mut rest, delimiter, command != 'y');
-                if command != '\\' {
-                    delimited(&mut rest, delimiter, false);
-                    let (flags, after) =
-                        rest.split_at(rest.find(|c: char| !"gpiImMe0123456789 ".contains(c)).unwrap_or(rest.len()));
-                    steps.extend(flags.contains('e').then_some(Step::ExecuteLine));
-                    rest = after;
-                }
-            }
-            'w' | 'W' => steps.push(Step::Write(line(&mut rest))),
-            'r' | 'R' => steps.push(Step::Read(line(&mut rest))),
-            'e' => steps.push(
-                Some(line(&mut rest)).filter(|command| !command.is_empty()).map_or(Step::ExecuteLine, Step::Execute),
-            ),
-            'a' | 'i' | 'c' => while line(&mut rest).ends_with('\\') {},
-            '#' => drop(line(&mut rest)),
-            ':' | 'b' | 't' | 'T' => rest = &rest[rest.find([';', '\n']).unwrap_or(rest.len())..],
-            _ => {}
-        }
-    }
-    steps
-}
-
-fn line<'s>(rest: &mut &'s str) -> &'s str {
-    let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
-    *rest = after;
-    line.trim_start()
-}
-
-/// Takes the text up to an unescaped delimiter. In a pattern, a set hides the delimiter too.
-fn delimited<'s>(rest: &mut &'s str, delimiter: char, is_pattern: bool) -> &'s str {
-    let (text, mut hidden_until) = (*rest, 0);
-    for (at, character) in text.char_indices() {
-        match character {
-            _ if at < hidden_until => {}
-            _ if character == delimiter => {
-                *rest = &text[at + delimiter.len_utf8()..];
-                return &text[..at];
-            }
-            '\\' => hidden_until = at + 2,
-            '[' if is_pattern => hidden_until = at + set_length(&text.as_bytes()[at..]),
-            _ => {}
-        }
-    }
-    *rest = "";
-    text
-}
-
-/// How much the bracket that starts `text` hides.
-fn set_length(text: &[u8]) -> usize {
-    let (mut at, mut class) = (1 + usize::from(text.get(1) == Some(&b'^')), None);
-    at += usize::from(text.get(at) == Some(&b']'));
-    loop {
-        at += match (&text[at..], class) {
-            // sed refuses an unclosed set. Text after a short one is read all the same, and a long one only once.
-            ([] | [b'\n', ..], _) => return if at > SHORT_SET { at } else { 0 },
-            ([b']', ..], None) => return at + 1,
-            ([b'[', sign @ (b':' | b'.' | b'='), ..], None) => {
-                class = Some(*sign);
-                2
-            }
-            ([sign, b']', ..], Some(open)) if *sign == open => {
-                class = None;
-                2
-            }
-            _ => 1,
-        };
-    }
-}
-
-/// The lines of which it is `wanted` that they match an address such as `/^PATH/`.
-fn picked(address: &str, text: &str, extended: bool, wanted: bool) -> Option<String> {
-    let pattern = address.strip_prefix('/')?.strip_suffix('/')?;
-    if pattern.is_empty() || pattern.contains(['/', '\n']) || !is_known(pattern) || !text.is_ascii() {
-        return None;
-    }
-    let regex = regex::compile(pattern, if extended { Flavour::Extended } else { Flavour::Basic }, false)?;
-    Some(text.split_inclusive('\n').filter(|line| regex.is_match(line.trim_end_matches('\n')) == wanted).collect())
-}
-
-/// What a script that is one plain `s` command makes of `text`.
-pub fn substituted(script: &str, text: &str, extended: bool) -> Option<String> {
-    let mut rest = script.strip_prefix('s')?;
-    let delimiter = rest.chars().next().filter(char::is_ascii)?;
-    rest = &rest[1..];
-    let pattern = delimited(&mut rest, delimiter, true).replace(&format!("\\{delimiter}"), &format!("[{delimiter}]"));
-    let replacement = delimited(&mut rest, delimiter, false).replace(&format!("\\{delimiter}"), &delimiter.to_string());
-    // POSIX takes the longest alternative, and this engine the first.
-    if !matches!(rest, "" | "g")
-        || replacement.contains('$')
-        || replacement.split('\\').skip(1).any(|escaped| !escaped.starts_with(|c: char| c.is_ascii_digit()))
-        || pattern.contains('|')
-        || text.len() * (1 + replacement.len()) > 1 << 20
-    {
-        return None;
-    }
-    let regex = regex::compile(&pattern, if extended { Flavour::Extended } else { Flavour::Basic }, false)?;
-    let replacement = (0..10).fold(replacement.replace('&', "${0}"), |text, group| {
-        text.replace(&format!("\\{group}"), &format!("${{{group}}}"))
-    });
-    let lines = text.split_inclusive('\n').map(|line| {
-        let (line, end) = line.split_at(line.trim_end_matches('\n').len());
-        regex.replacen(line, usize::from(rest.is_empty()), &replacement).into_owned() + end
-    });
-    Some(lines.collect())
 }

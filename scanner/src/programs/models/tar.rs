@@ -1,64 +1,92 @@
-//! tar.
+//! `tar`.
 
-use super::archives::{Packing, extract};
 use crate::effect::Reach;
-use crate::evaluate::Shell;
-use crate::programs::row::{Role, Row, row};
-use crate::programs::{Call, roles};
+use crate::loss::Existing;
+use crate::process::{Detail, Follow, Manner, Process, StartedShell};
+use crate::programs::common::archives::{Packing, extract};
+use crate::programs::common::sed_script::substituted;
+use crate::programs::common::streams::{listed_in, read_all};
+use crate::programs::row::row;
+use crate::programs::{Call, Flag, Role, Row};
+use crate::regex::Flavour;
 use crate::text::{ANY, Text};
 
 const VALUED_LETTERS: &str = "bCfFgHIKLNTVX";
 const TAR: Row = row("tar", "")
     .options(&[
-        ("-I= -F= --use-compress-program= --to-command= --info-script= --new-volume-script= --rsh-command=", Role::Script),
+        ("-I= -F= --use-compress-program= --info-script= --new-volume-script= --rsh-command=", Role::Script),
         ("-g= --listed-incremental= --index-file= --volno-file=", Role::Log),
     ])
+    .flags(&[
+        CHECKPOINT_ACTION, FILE, ADD_FILE, FILES_FROM, DIRECTORY, CREATE, MODIFY, EXCLUDE, REMOVE_FILES, EXTRACT,
+        TO_STDOUT, TO_COMMAND, KEEP_OLD_FILES, ABSOLUTE_NAMES, TRANSFORM, STRIP_COMPONENTS,
+    ])
     .also(
-        "-c -x -t -r -u -A -O -P -b= -C= -f= -H= -K= -L= -N= -T= -V= -X= --create --extract --get --list --append --update --delete \
-         --concatenate --add-file= --to-stdout --file= --directory= --files-from= --exclude= --exclude-from= --transform= --xform= \
-         --strip-components= --owner= --group= --mode= --mtime= --format= --checkpoint? --checkpoint-action= --remove-files --absolute-names \
-         -k --keep-old-files --skip-old-files",
+        "-t -b= -H= -K= -L= -N= -V= -X= --list --exclude-from= --owner= --group= --mode= --mtime= --format= \
+           --checkpoint?",
     );
 
-pub fn tar(shell: &mut Shell<'_>, call: &Call<'_>) {
-    if !shell.spend(call.arguments.get(1).map_or(0, |letters| letters.len() / 2)) {
+const CHECKPOINT_ACTION: Flag = Flag::new("--checkpoint-action=");
+const FILE: Flag = Flag::new("-f= --file=");
+const ADD_FILE: Flag = Flag::new("--add-file=");
+const FILES_FROM: Flag = Flag::new("-T= --files-from=");
+const DIRECTORY: Flag = Flag::new("-C= --directory=");
+const CREATE: Flag = Flag::new("-c --create");
+const MODIFY: Flag = Flag::new("-r -u -A --append --update --concatenate --delete");
+const EXCLUDE: Flag = Flag::new("--exclude=");
+const REMOVE_FILES: Flag = Flag::new("--remove-files");
+const EXTRACT: Flag = Flag::new("-x --extract --get");
+const TO_STDOUT: Flag = Flag::new("-O --to-stdout");
+const TO_COMMAND: Flag = Flag::new("--to-command=").role(Role::Script);
+const KEEP_OLD_FILES: Flag = Flag::new("-k --keep-old-files --skip-old-files");
+const ABSOLUTE_NAMES: Flag = Flag::new("-P --absolute-names");
+const TRANSFORM: Flag = Flag::new("--transform= --xform=");
+const STRIP_COMPONENTS: Flag = Flag::new("--strip-components=");
+
+pub const ROWS: &[Row] = &[row(
+    "tar gtar bsdtar",
+    "tar czf build/a.tgz src\ntar cf - src | tar xf - -C build\ntar cf build/a.tar --remove-files notes.txt",
+)
+.starts(StartedShell::Users)
+.model(run)];
+
+fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
+    if !process.spend(call.arguments.get(1).map_or(0, |letters| letters.len() / 2)) {
         return;
     }
     let arguments = modern(call.arguments);
     let call = Call::parse(&TAR, &arguments);
-    call.with_role(Role::Script).for_each(|text| shell.run_in_shell(text));
-    call.with_role(Role::Log).for_each(|log| shell.write(log, &Text::new(ANY)));
-    for action in call.values("--checkpoint-action") {
-        action.strip_prefix("exec=").into_iter().for_each(|command| shell.run_in_shell(&action.with(command)));
+    call.with_role(Role::Script).for_each(|text| process.run_in_shell(text));
+    call.with_role(Role::Log).for_each(|log| process.write(log, &Text::new(ANY)));
+    for action in call.values(CHECKPOINT_ACTION) {
+        action.strip_prefix("exec=").into_iter().for_each(|command| process.run_in_shell(&action.with(command)));
     }
     // The archive and the list are opened before any change of directory.
-    let archive = call.value("-f --file").filter(|file| &***file != "-");
-    let archive = archive.map(|file| file.with(shell.resolve(file, crate::evaluate::Follow::All)));
+    let archive = call.value(FILE).filter(|file| &***file != "-");
+    let archive = archive.map(|file| file.with(process.resolve(file, Follow::All)));
     let mut members = call.operands.clone();
-    members.extend(call.values("--add-file").cloned());
-    call.values("-T --files-from").for_each(|list| members.extend(roles::listed_in(shell, list)));
-    call.values("-C --directory").for_each(|directory| shell.enter(directory));
-    if call.has("-c -r -u -A --create --append --update --concatenate --delete") {
-        let excluded: Vec<&Text> = call.values("--exclude").collect();
-        let mut packing = Packing::of(shell, &members, &excluded);
+    members.extend(call.values(ADD_FILE).cloned());
+    call.values(FILES_FROM).for_each(|list| members.extend(listed_in(process, list)));
+    call.values(DIRECTORY).for_each(|directory| process.enter(directory));
+    if call.has([CREATE, MODIFY]) {
+        let excluded: Vec<&Text> = call.values(EXCLUDE).collect();
+        let mut packing = Packing::of(process, &members, &excluded);
         packing.names.iter_mut().for_each(|name| *name = renamed(&call, name).unwrap_or_default());
-        packing.is_added = !call.has("-c --create");
-        packing.write(shell, archive.as_ref());
-        for member in members.iter().filter(|_| call.has("--remove-files")) {
+        packing.is_added = !call.has(CREATE);
+        packing.write(process, archive.as_ref());
+        for member in members.iter().filter(|_| call.has(REMOVE_FILES)) {
             // What is left out is not removed either.
-            let delete = |shell: &mut Shell<'_>| shell.delete(member, Reach::Tree);
-            if excluded.is_empty() { delete(shell) } else { shell.unrecorded(delete) }
+            let mut delete = |process: &mut dyn Process<'_>| process.delete(member, Reach::Tree);
+            if excluded.is_empty() { delete(process) } else { process.within(Manner::Unrecorded, &mut delete) }
         }
-    } else if call.has("-x --extract --get") && !call.has("-O --to-stdout --to-command") {
-        if call.has("-k --keep-old-files --skip-old-files") {
-            shell.scope.existing = crate::loss::Existing::Kept;
-        }
-        extract(shell, archive.as_ref(), &members, |name| renamed(&call, name));
-    } else if call.has("-x --extract --get") {
-        let content = roles::read_all(shell, archive.as_slice(), false, false);
-        shell.print(&content);
+    } else if call.has(EXTRACT) && !call.has([TO_STDOUT, TO_COMMAND]) {
+        let existing = if call.has(KEEP_OLD_FILES) { Existing::Kept } else { Existing::Replaced };
+        extract(process, archive.as_ref(), &members, existing, |name| renamed(&call, name));
+    } else if call.has(EXTRACT) {
+        let content = read_all(process, archive.as_slice(), Detail::Flow);
+        process.print(&content);
     } else {
-        shell.print(&Text::new(ANY));
+        process.print(&Text::new(ANY));
     }
 }
 
@@ -78,10 +106,10 @@ fn modern(arguments: &[Text]) -> Vec<Text> {
 
 /// A member's name after `--transform` and `--strip-components`.
 fn renamed(call: &Call<'_>, name: &str) -> Option<String> {
-    let mut name = if call.has("-P --absolute-names") { name } else { name.trim_start_matches('/') }.to_owned();
-    for expression in call.values("--transform --xform") {
-        name = super::sed::substituted(expression, &name, false).unwrap_or_else(|| ANY.into());
+    let mut name = if call.has(ABSOLUTE_NAMES) { name } else { name.trim_start_matches('/') }.to_owned();
+    for expression in call.values(TRANSFORM) {
+        name = substituted(expression, &name, Flavour::Basic).unwrap_or_else(|| ANY.into());
     }
-    let stripped = call.value("--strip-components").and_then(|count| count.parse::<usize>().ok()).unwrap_or(0);
+    let stripped = call.value(STRIP_COMPONENTS).and_then(|count| count.parse::<usize>().ok()).unwrap_or(0);
     name.splitn(stripped.saturating_add(1), '/').nth(stripped).map(str::to_owned)
 }

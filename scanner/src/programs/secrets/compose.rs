@@ -1,74 +1,83 @@
 //! `docker compose config`, which prints a compose file with its settings filled in.
 
-use super::{load, references};
-use crate::evaluate::Shell;
+use super::references;
 use crate::path;
-use crate::programs::Call;
-use crate::programs::row::{Row, row};
+use crate::process::{Detail, Follow, Manner, Process, View};
+use crate::programs::common::environment::load;
+use crate::programs::common::files::exists;
+use crate::programs::row::row;
+use crate::programs::{Call, Flag, Row};
 use crate::text::{Flow, Text, is_among};
 
-const COMPOSE: Row = row("compose", "").also(
-    "-f= -p= -o= -q --file= --project-name= --project-directory= --env-file= --profile= --context= --format= --output= --quiet \
-     --services --volumes --images --profiles --networks --models --variables --hash= --environment --no-interpolate --no-env-resolution",
-);
-const ONLY_NAMES: &str = "-q --quiet --services --volumes --images --profiles --networks --models --variables --hash";
+const COMPOSE: Row = row("compose", "")
+    .flags(&[ONLY_NAMES, PROJECT_DIRECTORY, ENV_FILE, ENVIRONMENT, NO_ENV_RESOLUTION, NO_INTERPOLATE, OUTPUT, FILE])
+    .also("-p= --project-name= --profile= --context= --format=");
 const FILES: [&str; 4] = ["compose", "docker-compose", "compose.override", "docker-compose.override"];
 
+const ONLY_NAMES: Flag =
+    Flag::new("-q --quiet --services --volumes --images --profiles --networks --models --variables --hash=");
+const PROJECT_DIRECTORY: Flag = Flag::new("--project-directory=");
+const ENV_FILE: Flag = Flag::new("--env-file=");
+const ENVIRONMENT: Flag = Flag::new("--environment");
+const NO_ENV_RESOLUTION: Flag = Flag::new("--no-env-resolution");
+const NO_INTERPOLATE: Flag = Flag::new("--no-interpolate");
+const OUTPUT: Flag = Flag::new("-o= --output=");
+const FILE: Flag = Flag::new("-f= --file=");
+
 /// What flows into the output.
-pub fn rendered(shell: &mut Shell<'_>, arguments: &[Text]) -> Option<Flow> {
+pub fn rendered(process: &mut dyn Process<'_>, arguments: &[Text]) -> Option<Flow> {
     let call = Call::parse(&COMPOSE, arguments);
     let verb = call.operands.iter().find(|word| &***word != "compose")?;
     if !is_among(verb, "config convert") || call.has(ONLY_NAMES) {
         return None;
     }
-    let files = files(shell, &call);
-    let directory =
-        call.value("--project-directory").map(|own| &**own).or(files.first().map(|file| path::parent(file)))?;
+    let files = files(process, &call);
+    let directory = call.value(PROJECT_DIRECTORY).map(|own| &**own).or(files.first().map(|file| path::parent(file)))?;
     let mut flow = Flow::default();
-    shell.in_child(|shell| {
-        let mut settings: Vec<Text> = call.values("--env-file").cloned().collect();
+    process.within(Manner::Child, &mut |process| {
+        let mut settings: Vec<Text> = call.values(ENV_FILE).cloned().collect();
         settings.extend(settings.is_empty().then(|| Text::new(path::join(directory, ".env"))));
-        settings.iter().for_each(|file| load(shell, file));
-        if call.has("--environment") {
-            flow.add(&shell.whole_environment().flow);
+        settings.iter().for_each(|file| load(process, file));
+        if call.has(ENVIRONMENT) {
+            flow.add(&process.environment(View::OneValue).flow);
         }
         for file in &files {
-            let content = shell.read(file, true);
-            shell.spend(content.len() / 32);
+            let content = process.read(file, Detail::Exact);
+            process.spend(content.len() / 32);
             let lines: Vec<&str> = content.lines().map(str::trim).filter(|line| !line.starts_with('#')).collect();
-            for named in env_files(&lines).filter(|_| !call.has("--no-env-resolution")) {
+            for named in env_files(&lines).filter(|_| !call.has(NO_ENV_RESOLUTION)) {
                 let named = Text::new(path::from(directory, named));
-                if shell.exists(&named) {
-                    flow.add(&shell.read(&named, false).flow);
+                if exists(process, &named) {
+                    flow.add(&process.read(&named, Detail::Flow).flow);
                 }
             }
             // `- NAME` and `NAME:` under `environment` take the variable as it is.
             let passed = lines.iter().filter_map(|line| line.strip_prefix("- ").or(line.strip_suffix(':')));
-            let filled = lines.iter().flat_map(|line| references(line)).filter(|_| !call.has("--no-interpolate"));
+            let filled = lines.iter().flat_map(|line| references(line)).filter(|_| !call.has(NO_INTERPOLATE));
             for name in filled.chain(passed.filter(|name| crate::syntax::tree::is_name(name))) {
-                flow.add(&shell.variable(name).unwrap_or_default().flow);
+                flow.add(&process.variable(name).unwrap_or_default().flow);
             }
         }
     });
     let flow = Flow { credential: flow.exposes().cloned(), ..Flow::default() };
-    let Some(output) = call.value("-o --output") else { return Some(flow) };
-    shell.write(output, &Text::opaque(flow));
+    let Some(output) = call.value(OUTPUT) else { return Some(flow) };
+    process.write(output, &Text::opaque(flow));
     None
 }
 
 /// The compose files that are named, or else those in the nearest directory that has any.
-fn files(shell: &mut Shell<'_>, call: &Call<'_>) -> Vec<Text> {
-    let mut named: Vec<Text> = call.values("-f --file").cloned().collect();
-    if let Some(list) = shell.variable("COMPOSE_FILE").filter(|_| named.is_empty()) {
+fn files(process: &mut dyn Process<'_>, call: &Call<'_>) -> Vec<Text> {
+    let mut named: Vec<Text> = call.values(FILE).cloned().collect();
+    if let Some(list) = process.variable("COMPOSE_FILE").filter(|_| named.is_empty()) {
         named.extend(list.split(':').map(|file| list.with(file)));
     }
     if !named.is_empty() {
         return named;
     }
-    let start = shell.resolve(call.value("--project-directory").map_or(".", |own| own), crate::evaluate::Follow::All);
+    let start = process.resolve(call.value(PROJECT_DIRECTORY).map_or(".", |own| own), Follow::All);
     let found = path::ancestors(&start).map(|directory| {
         let names = FILES.iter().flat_map(|stem| ["yaml", "yml"].map(|ending| format!("{directory}/{stem}.{ending}")));
-        names.filter(|file| shell.exists(file)).map(Text::new).collect::<Vec<_>>()
+        names.filter(|file| exists(process, file)).map(Text::new).collect::<Vec<_>>()
     });
     found.into_iter().find(|files| !files.is_empty()).unwrap_or_default()
 }

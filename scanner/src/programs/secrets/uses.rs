@@ -1,32 +1,14 @@
 //! How a program that is not in the table says that it will use a secret, and not show it.
 
-use crate::evaluate::{Follow, Shell};
 use crate::path;
+use crate::process::{Detail, Follow, Manner, Process};
 use crate::programs::unknown;
 use crate::text::{Text, is_among};
 
 /// An option with one of these words in its name takes a file that is used.
 const OPTION_WORDS: &[&str] = &[
-    "env",
-    "key",
-    "cert",
-    "cred",
-    "secret",
-    "pass",
-    "token",
-    "identity",
-    "auth",
-    "account",
-    "pem",
-    "ssl",
-    "tls",
-    "p12",
-    "pfx",
-    "var-file",
-    "state",
-    "config",
-    "from-file",
-    "watch",
+    "env", "key", "cert", "cred", "secret", "pass", "token", "identity", "auth", "account", "pem", "ssl", "tls", "p12",
+    "pfx", "var-file", "state", "config", "from-file", "watch",
 ];
 /// These use or manage each secret file that they are given.
 const USERS: &str = "terraform tofu terragrunt direnv keytool jarsigner codesign ssh-keygen ansible ansible-playbook \
@@ -38,8 +20,8 @@ const INPUT_OPTIONS: &str = "--password-stdin --with-token --with-api-key --toke
 const TAKERS: &str = "login secret secrets put add create apply set store import approve psql mysql mariadb mongosh \
     redis-cli chpasswd passwd htpasswd kinit pbcopy xclip xsel wl-copy clip.exe";
 
-pub fn run_unknown(shell: &mut Shell<'_>, arguments: &[Text]) {
-    let input = shell.input(false).flow;
+pub fn run_unknown(process: &mut dyn Process<'_>, arguments: &[Text]) {
+    let input = process.input(Detail::Flow).flow;
     let has =
         |words: &str| arguments.iter().any(|word| is_among(word, words) || is_among(path::base_name(word), words));
     let takes_input = input.exposes().is_some() && (has(INPUT_OPTIONS) || has(TAKERS));
@@ -52,16 +34,16 @@ pub fn run_unknown(shell: &mut Shell<'_>, arguments: &[Text]) {
     for (at, pair) in arguments.windows(2).enumerate() {
         let assigned = pair[1].split_once('=').map(|(option, rest)| (option, rest.rsplit('=').next().unwrap_or(rest)));
         let (option, file) = assigned.unwrap_or((&pair[0], &pair[1]));
-        if (uses_all || takes_a_secret(option, assigned.is_some())) && is_only_secret(shell, file) {
+        if (uses_all || takes_a_secret(option, assigned.is_some())) && is_only_secret(process, file) {
             visible.to_mut()[at + 1] = Text::default();
         }
     }
     match takes_input {
-        true => shell.in_child(|shell| {
-            shell.set_input(Text::default());
-            unknown::run_unknown(shell, &visible);
+        true => process.within(Manner::Child, &mut |process| {
+            process.set_input(Text::default());
+            unknown::run_unread(process, &visible);
         }),
-        false => unknown::run_unknown(shell, &visible),
+        false => unknown::run_unread(process, &visible),
     }
 }
 
@@ -73,10 +55,10 @@ fn takes_a_secret(option: &str, is_assigned: bool) -> bool {
 }
 
 /// A file that is protected too may be written by whatever gets it.
-fn is_only_secret(shell: &mut Shell<'_>, file: &str) -> bool {
+fn is_only_secret(process: &mut dyn Process<'_>, file: &str) -> bool {
     if file.is_empty() || file.len() > path::LONGEST_PATH {
         return false;
     }
-    let real = shell.resolve(file, Follow::All);
-    shell.content(&real, false).flow.secret.is_some() && !shell.around.sensitive.is_protected(&real)
+    let real = process.resolve(file, Follow::All);
+    process.peek(&real, Detail::Flow).flow.secret.is_some() && !process.surroundings().sensitive.is_protected(&real)
 }

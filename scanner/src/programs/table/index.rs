@@ -7,7 +7,7 @@ use crate::text::is_among;
 const SLOTS: usize = 4096;
 
 /// A table, and a row in it.
-static INDEX: [Option<(u8, u8)>; SLOTS] = {
+static INDEX: [Option<(u16, u8)>; SLOTS] = {
     let (mut index, mut table) = ([None; SLOTS], 0);
     while table < TABLES.len() {
         let mut row = 0;
@@ -19,7 +19,7 @@ static INDEX: [Option<(u8, u8)>; SLOTS] = {
                     slot = (slot + 1) % SLOTS;
                 }
                 assert!(row <= u8::MAX as usize, "split this table");
-                (index[slot], names) = (Some((table as u8, row as u8)), rest);
+                (index[slot], names) = (Some((table as u16, row as u8)), rest);
             }
             row += 1;
         }
@@ -48,7 +48,7 @@ pub fn row_named(name: &str) -> Option<&'static Row> {
 
 #[test]
 fn every_name_leads_to_its_own_row() {
-    for row in crate::programs::rows() {
+    for row in rows() {
         row.names.split(' ').for_each(|name| assert_eq!(row_named(name).map(|found| found.names), Some(row.names)));
     }
     assert!(["", "rm grm", "r"].iter().all(|name| row_named(name).is_none()));

@@ -3,7 +3,8 @@
 use ruff_python_ast::{self as ast, Expr};
 
 use super::{Values, Walker, unknown};
-use crate::programs::secrets::load;
+use crate::process::{Detail, View};
+use crate::programs::common::environment::load;
 use crate::text::{ANY, Flow, Text, is_among};
 
 /// Functions and methods whose result holds what they are given. Any other only uses a credential.
@@ -34,7 +35,7 @@ pub fn iterated(values: Values) -> Values {
 
 impl<'a> Walker<'a, '_, '_> {
     pub(super) fn environment(&mut self, names: &[Text]) -> Values {
-        let values = names.iter().map(|name| self.code.shell.variable(name).unwrap_or_else(|| Text::new(ANY)));
+        let values = names.iter().map(|name| self.code.process.variable(name).unwrap_or_else(|| Text::new(ANY)));
         Some(values.collect::<Values>()).filter(|all| !all.is_empty()).unwrap_or_else(|| unknown(Flow::default()))
     }
 
@@ -56,12 +57,12 @@ impl<'a> Walker<'a, '_, '_> {
                 Some(unknown(Flow::of(&self.environment(&names.collect::<Values>()))))
             }
             "dotenv.load_dotenv" => {
-                load(self.code.shell, &file());
+                load(self.code.process, &file());
                 Some(unknown(Flow::default()))
             }
             "dotenv.dotenv_values" => {
-                load(self.code.shell, &file());
-                let secret = self.code.shell.read(&file(), false).flow.secret;
+                load(self.code.process, &file());
+                let secret = self.code.process.read(&file(), Detail::Flow).flow.secret;
                 Some(unknown(Flow { credential: secret, listing: true, ..Flow::default() }))
             }
             "dict" if is_environment(first) => Some(first.to_vec()),
@@ -95,7 +96,8 @@ impl<'a> Walker<'a, '_, '_> {
             && value.flow.opaque
             && value.flow.credential.is_some()
         {
-            let mut secrets = shapes.iter().map(|shape| self.code.shell.secret_among_variables(shape).credential);
+            let mut secrets =
+                shapes.iter().map(|shape| self.code.process.environment(View::NamedLike(shape)).flow.credential);
             value.flow.credential = secrets.find_map(|secret| secret);
         }
         rows

@@ -8,8 +8,9 @@ use super::environment::iterated;
 use super::{Values, Walker, bounded, combinations, dotted, unknown};
 use crate::limits::with_stack;
 use crate::path;
+use crate::process::{Detail, View};
 use crate::spelling::{self, Spelled};
-use crate::text::{ANY, FRESH, Flow, NAME, Text, is_known};
+use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Text, is_known};
 
 impl<'a> Walker<'a, '_, '_> {
     pub(super) fn value(&mut self, expression: &'a Expr) -> Values {
@@ -32,14 +33,14 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn value_of(&mut self, expression: &'a Expr) -> Values {
         match expression {
-            _ if !self.code.shell.spend(usize::from(expression.is_call_expr() || expression.is_bin_op_expr())) => {
+            _ if !self.code.process.spend(usize::from(expression.is_call_expr() || expression.is_bin_op_expr())) => {
                 unknown(Flow::default())
             }
             Expr::StringLiteral(literal) => vec![self.string(literal.value.to_str(), literal.range.into())],
             Expr::BytesLiteral(literal) => {
                 vec![self.code.literal(&Spelled::of(literal.value.bytes().collect::<Vec<_>>()))]
             }
-            Expr::NumberLiteral(_) => vec![Text::new(crate::text::NUMBER)],
+            Expr::NumberLiteral(_) => vec![Text::new(NUMBER)],
             Expr::FString(string) => {
                 let mut pieces = vec![vec![Text::default()]];
                 for part in &string.value {
@@ -122,8 +123,8 @@ impl<'a> Walker<'a, '_, '_> {
             return values.clone();
         }
         match (expression, full.as_str()) {
-            (_, "sys.stdin") => unknown(self.code.shell.input(false).flow),
-            (_, "os.environ" | "os.environb") => vec![self.code.shell.whole_environment()],
+            (_, "sys.stdin") => unknown(self.code.process.input(Detail::Flow).flow),
+            (_, "os.environ" | "os.environb") => vec![self.code.process.environment(View::OneValue)],
             (_, "sys.executable") => vec![Text::new("python")],
             (_, "os.sep") => vec![Text::new("/")],
             (_, "os.O_RDONLY") => vec![Text::new("r")],

@@ -2,14 +2,19 @@
 
 use ruff_python_ast::{self as ast, Expr};
 
-use super::super::calls::Operation;
 use super::environment::{PAYLOADS, is_environment, through};
 use super::expressions::filled;
 use super::{MOST_EVAL_DEPTH, MOST_VALUES, Values, Walker, bounded, combinations, read_at, unknown};
-use crate::evaluate::{Follow, StartedShell, deep_shape_of};
 use crate::path;
-use crate::programs::models::network::carries_key;
-use crate::text::{ANY, FRESH, Flow, NAME, Text, is_among, is_known, look_up};
+use crate::process::{Conduct, Detail, Follow, Manner, StartedShell};
+use crate::programs::common::environment::home_of_user;
+use crate::programs::common::files::exists;
+use crate::programs::common::network::carries_key;
+use crate::programs::common::streams::read_all;
+use crate::programs::inline::calls::Operation;
+use crate::text::{
+    ANY, FRESH, Flow, NAME, NUMBER, Remote, Text, deep_shape_of, is_among, is_known, look_up, split_quoted,
+};
 
 /// Functions by their full name.
 pub const FUNCTIONS: &[(&str, Operation)] = &[
@@ -122,7 +127,7 @@ impl<'a> Walker<'a, '_, '_> {
                         (&given.iter().map(Vec::as_slice).collect::<Vec<_>>()[..], &named[..], name)
                     && is_known(only) =>
             {
-                self.code.shell.print(&only.with(format!("{}\n", only.value)));
+                self.code.process.print(&only.with(format!("{}\n", only.value)));
                 return Values::new();
             }
             Some(Operation::Run) => return self.run(call, given.first().cloned().unwrap_or_default(), keyword("cwd")),
@@ -160,8 +165,8 @@ impl<'a> Walker<'a, '_, '_> {
         let is_text = call.arguments.find_keyword("shell").is_some()
             || first.is_some_and(|first| first.is_string_literal_expr() || first.is_f_string_expr());
         let is_text = is_text || command.iter().all(|text| text.contains(' '));
-        self.code.shell.set_starts(started_shell(&call.arguments));
-        let here = self.code.shell.directory();
+        self.code.process.declare(Conduct::Starts(started_shell(&call.arguments)));
+        let here = self.code.process.resolve(".", Follow::All);
         directory.iter().for_each(|directory| {
             drop(self.perform(Operation::Enter, &[directory[..1.min(directory.len())].to_vec()]))
         });
@@ -169,16 +174,16 @@ impl<'a> Walker<'a, '_, '_> {
             .chunks(if is_text { 1 } else { command.len().max(1) })
             .map(|words| self.code.perform(Operation::Run, words))
             .collect();
-        self.code.shell.enter(&here);
+        self.code.process.enter(&here);
         unknown(Flow::of(&outputs))
     }
 
     /// Library functions whose value is followed.
     fn library_call(&mut self, name: &str, given: &[Values]) -> Option<Values> {
         let first = given.first().cloned().unwrap_or_default();
-        let shell = &mut *self.code.shell;
+        let process = &mut *self.code.process;
         let is_home = matches!(name, "os.path.expanduser" | "pathlib.Path.home");
-        let home = if is_home { shell.home().value } else { ANY.into() };
+        let home = if is_home { home_of_user(process).value } else { ANY.into() };
         Some(match name {
             "os.path.join" | "pathlib.Path" | "pathlib.PurePath" | "pathlib.PosixPath" | "Path" => {
                 combinations(given, path::from)
@@ -187,7 +192,7 @@ impl<'a> Walker<'a, '_, '_> {
             | "compile" => first,
             "os.path.abspath" | "os.path.realpath" | "os.readlink" => {
                 let follow = if name == "os.path.abspath" { Follow::Parents } else { Follow::All };
-                first.iter().map(|text| text.with(shell.resolve(text, follow))).collect()
+                first.iter().map(|text| text.with(process.resolve(text, follow))).collect()
             }
             "os.path.dirname" if first.iter().all(|text| is_known(text)) => {
                 first.iter().map(|text| text.with(path::parent(text))).collect()
@@ -196,13 +201,11 @@ impl<'a> Walker<'a, '_, '_> {
                 .iter()
                 .map(|text| text.with(text.strip_prefix('~').map_or(text.value.clone(), |rest| [&home, rest].concat())))
                 .collect(),
-            "os.getcwd" | "pathlib.Path.cwd" => vec![shell.directory()],
+            "os.getcwd" | "pathlib.Path.cwd" => vec![Text::new(process.resolve(".", Follow::All))],
             "pathlib.Path.home" => vec![Text::new(home)],
             "tempfile.gettempdir" => vec![Text::new("/tmp")],
             _ if name.starts_with("tempfile.") => vec![Text::new(format!("/tmp/{FRESH}"))],
-            "shlex.split" => {
-                first.iter().flat_map(|text| crate::programs::split_quoted(text, char::is_whitespace)).collect()
-            }
+            "shlex.split" => first.iter().flat_map(|text| split_quoted(text, char::is_whitespace)).collect(),
             "os.walk" if self.takes_all => {
                 let row =
                     |file: &Text| [file.with(path::parent(file)), Text::new(ANY), file.with(path::base_name(file))];
@@ -216,7 +219,7 @@ impl<'a> Walker<'a, '_, '_> {
                     .collect()
             }
             "glob.glob" | "glob.iglob" => self.globbed(&first, false),
-            "len" | "int" | "bool" | "os.path.exists" | "os.path.getsize" => vec![Text::new(crate::text::NUMBER)],
+            "len" | "int" | "bool" | "os.path.exists" | "os.path.getsize" => vec![Text::new(NUMBER)],
             _ if name.starts_with("hashlib.") || name.starts_with("dotenv.load") => unknown(Flow::default()),
             "os.execv" | "os.execvp" => vec![self.code.perform(Operation::Run, given.get(1)?)],
             "os.execl" | "os.execlp" => vec![self.code.perform(Operation::Run, &given.get(1..)?.concat())],
@@ -225,7 +228,7 @@ impl<'a> Walker<'a, '_, '_> {
                 self.code.give_up();
                 let arguments = self.variables.get("sys.argv").map(|all| all.iter().skip(1).cloned().collect());
                 let files: Values = if given.is_empty() { arguments.unwrap_or_default() } else { first };
-                unknown(crate::programs::roles::read_all(self.code.shell, &files, false, false).flow)
+                unknown(read_all(self.code.process, &files, Detail::Flow).flow)
             }
             "shutil.unpack_archive" | "shutil.make_archive" | "map" => {
                 self.code.give_up();
@@ -247,9 +250,9 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn globbed(&mut self, patterns: &[Text], with_hidden: bool) -> Values {
         let mut matches = Vec::new();
-        self.code.shell.in_child(|shell| {
-            shell.set_option("dotglob", with_hidden);
-            patterns.iter().for_each(|pattern| shell.glob(pattern, pattern.clone(), &mut matches));
+        self.code.process.within(Manner::Child, &mut |process| {
+            process.declare(Conduct::ShellOption("dotglob", with_hidden));
+            patterns.iter().for_each(|pattern| matches.extend(process.glob(pattern)));
         });
         bounded(matches)
     }
@@ -267,18 +270,18 @@ impl<'a> Walker<'a, '_, '_> {
         let names: Vec<&str> =
             patterns.iter().map(|pattern| path::base_name(pattern)).filter(|name| *name != "*").collect();
         for top in tops.iter().filter(|_| !names.is_empty()) {
-            let real = self.code.shell.resolve(top, Follow::All);
+            let real = self.code.process.resolve(top, Follow::All);
             let landmarks = self
                 .code
-                .shell
-                .around
+                .process
+                .surroundings()
                 .sensitive
                 .landmarks()
                 .iter()
                 .filter(|landmark| path::below(landmark, &real).is_some());
             let named = landmarks
                 .filter(|landmark| names.iter().any(|name| crate::pattern::matches(name, path::base_name(landmark))));
-            let existing = named.filter(|landmark| self.code.shell.exists(landmark)).take(MOST_VALUES / 2);
+            let existing = named.filter(|landmark| exists(self.code.process, landmark)).take(MOST_VALUES / 2);
             found.extend(
                 existing.map(|landmark| Text { flow: Flow { partial: true, ..Flow::default() }, ..top.with(landmark) }),
             );
@@ -330,7 +333,7 @@ impl<'a> Walker<'a, '_, '_> {
             "send" | "sendall" | "sendto" | "sendfile" if self.code.has_socket => {
                 return vec![self.code.perform(Operation::SocketSend, &unknown(flow))];
             }
-            "recv" => return unknown(Flow::remote(crate::text::Remote::Socket)),
+            "recv" => return unknown(Flow::remote(Remote::Socket)),
             "request" | "post" | "put" | "sendmail" => {
                 return vec![self.code.perform(Operation::Request, &unknown(flow))];
             }

@@ -11,11 +11,11 @@ use foldhash::{HashMap, HashMapExt as _};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
-use library::FUNCTIONS;
-
 use super::calls::Code;
 use crate::limits::{Limit, with_stack};
+use crate::process::Report;
 use crate::text::{Flow, Text, look_up};
+use library::FUNCTIONS;
 
 const MOST_VALUES: usize = 32;
 const MOST_CALL_DEPTH: usize = 3;
@@ -51,7 +51,7 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text]) {
 }
 
 fn read_at(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], calls: usize) {
-    let Some(levels) = depth::bound(source) else { return code.shell.halt(Limit::Nesting) };
+    let Some(levels) = depth::bound(source) else { return code.process.report(Report::Limit(Limit::Nesting)) };
     with_stack((256 << 10) + levels * STACK_PER_LEVEL, || {
         let options = ruff_python_parser::ParseOptions::from(ruff_python_parser::Mode::Module);
         let parsed = ruff_python_parser::parse_unchecked(source, options);
@@ -108,7 +108,7 @@ fn bounded(values: Values) -> Values {
 
 impl<'a> Visitor<'a> for Walker<'a, '_, '_> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
-        if !self.code.shell.spend(1) {
+        if !self.code.process.spend(1) {
             return;
         }
         match statement {
@@ -250,7 +250,7 @@ impl<'a> Walker<'a, '_, '_> {
         given: &[Values],
         named: &[(&str, Values)],
     ) -> Values {
-        if self.calls >= MOST_CALL_DEPTH || !self.code.shell.spend(self.variables.len() / 8) {
+        if self.calls >= MOST_CALL_DEPTH || !self.code.process.spend(self.variables.len() / 8) {
             self.code.give_up();
             return unknown(Flow::of(given.iter().flatten()));
         }

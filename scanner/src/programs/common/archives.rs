@@ -1,0 +1,126 @@
+//! Packing and unpacking. The members of an archive are known only if the same command made it.
+
+use super::files::read_tree_except;
+use crate::effect::{Change, Reach};
+use crate::loss::{Choice, Deed, Existing};
+use crate::process::{Adding, Channel, Detail, Fate, Follow, Kind, MOST_WORDS, Process, Stream};
+use crate::text::{Flow, Text};
+use crate::{path, pattern};
+
+/// What goes into an archive.
+pub struct Packing {
+    pub names: Vec<String>,
+    flow: Flow,
+    /// The files and trees that it has whole.
+    sources: Vec<Text>,
+    /// It is added to an archive that may be there already.
+    pub is_added: bool,
+}
+
+impl Packing {
+    pub fn of(process: &mut dyn Process<'_>, members: &[Text], excluded: &[&Text]) -> Self {
+        let (mut names, mut flow, mut sources) = (Vec::new(), Flow::default(), Vec::new());
+        for member in members {
+            if !process.spend(2) {
+                break;
+            }
+            if &**member == "-" {
+                flow.add(&process.input(Detail::Flow).flow);
+                continue;
+            }
+            let skips = |relative: &str| is_excluded(excluded, &path::join(member, relative));
+            flow.add(&read_tree_except(process, member, skips));
+            let top = process.resolve(member, Follow::Parents);
+            // What is not there yet may be by then.
+            names.extend(process.kind(&top).is_none().then(|| member.value.clone()));
+            let mut files = Vec::new();
+            process.walk(&top, Follow::Parents, &mut |_, relative, _, kind| {
+                files.extend(
+                    (kind != Kind::Directory && !skips(relative)).then(|| member.with(path::join(member, relative))),
+                );
+                !skips(relative)
+            });
+            let files = process.gather(files, MOST_WORDS);
+            names.extend(files.iter().map(|file| file.value.clone()));
+            sources.extend(if excluded.is_empty() { vec![member.clone()] } else { files });
+        }
+        Self { names, flow, sources, is_added: true }
+    }
+
+    pub fn keep_base_names(&mut self) {
+        self.names.iter_mut().for_each(|name| *name = path::base_name(name).into());
+    }
+
+    /// Writes the archive to a file, or to standard output.
+    pub fn write(self, process: &mut dyn Process<'_>, archive: Option<&Text>) {
+        let file = match (archive, process.channel(Stream::Output)) {
+            (Some(file), _) => file.clone(),
+            (None, Channel::File(path) | Channel::Pipe { path, .. }) => Text::new(&*path),
+            (None, _) => return process.print(&Text::unknown(self.flow)),
+        };
+        let path = process.resolve(&file, Follow::All);
+        match self.is_added || archive.is_none() {
+            true => process.account(Fate::Done(Deed::Edit(path.to_string())), &file),
+            false => process.write(&file, &Text::default()),
+        }
+        process.add_to(&file, &Text::unknown(self.flow), Adding::Members(self.names));
+        self.sources
+            .iter()
+            .for_each(|source| process.account(Fate::Included { follow: Follow::Parents, into: &path }, source));
+    }
+}
+
+pub fn is_excluded(patterns: &[&Text], name: &str) -> bool {
+    patterns.iter().map(|glob| glob.trim_start_matches("./").trim_matches('/')).any(|glob| {
+        pattern::matches(glob, name.trim_start_matches("./"))
+            || name.split('/').any(|component| pattern::matches(glob, component))
+    })
+}
+
+/// Unpacks into the working directory. `wanted` narrows the members, and `renamed` says where each lands.
+pub fn extract(
+    process: &mut dyn Process<'_>,
+    archive: Option<&Text>,
+    wanted: &[Text],
+    existing: Existing,
+    renamed: impl Fn(&str) -> Option<String>,
+) {
+    let source = match (archive, process.channel(Stream::Input)) {
+        (Some(file), _) => file.clone(),
+        (None, Channel::File(path) | Channel::Pipe { path, .. }) => Text::new(&*path),
+        (None, _) => Text::default(),
+    };
+    let mut content = process.read(&source, Detail::Flow);
+    // Unpacking a download and running what is in it is how software is built.
+    content.flow.remote = None;
+    let replaces = existing == Existing::Replaced;
+    let Some(members) = process.members(&source) else {
+        process.change(Change::Write, &Text::new("."), Follow::All, Reach::Inside);
+        for (member, name) in wanted.iter().filter_map(|member| Some((member, renamed(member)?))) {
+            let (file, reach) = (member.with(name), if &**member == "." { Reach::Inside } else { Reach::Tree });
+            if let Some(path) = process.change(Change::Write, &file, Follow::All, reach).filter(|_| replaces) {
+                process.account(Fate::Done(Deed::Empty(path.into(), Choice::of(&file))), &file);
+            }
+        }
+        return;
+    };
+    let is_wanted = |name: &&String| {
+        wanted.is_empty() || wanted.iter().any(|own| path::below(name, own).is_some() || pattern::matches(own, name))
+    };
+    for name in members.iter().filter(is_wanted).filter_map(|name| renamed(name)) {
+        let secret = content.flow.secret.clone().filter(|secret| path::base_name(secret) == path::base_name(&name));
+        process.make_directory(&source.with(path::parent(&name)));
+        let (file, content) = (source.with(name).picked(), Text::unknown(Flow { secret, ..content.flow.clone() }));
+        if replaces { process.write(&file, &content) } else { process.add_to(&file, &content, Adding::InPlace) }
+    }
+    // Which member is which is not followed, so all that was packed is taken to be under the first one's top.
+    if let Some(top) = members.first().and_then(|name| renamed(name)).filter(|_| wanted.is_empty()) {
+        let top = top.split('/').find(|name| *name != ".").unwrap_or_default();
+        let into = process.resolve(top, Follow::All);
+        process.account(Fate::Included { follow: Follow::All, into: &into }, &source);
+    }
+}
+
+pub fn absolute(process: &mut dyn Process<'_>, file: &Text) -> Text {
+    file.with(process.resolve(file, Follow::All))
+}

@@ -1,0 +1,43 @@
+//! `cp`.
+
+use crate::process::{Copying, Follow, Process};
+use crate::programs::common::landing::{
+    BACKUP, Landing, MAKE_BACKUP, NO_TARGET_DIRECTORY, PARENTS, SUFFIX, TARGET_DIRECTORY, land, landings,
+};
+use crate::programs::common::overwriting::{INTERACTIVE, NO_CLOBBER, UPDATE, UPDATE_OLDER, existing, is_in_the_way};
+use crate::programs::row::row;
+use crate::programs::{Call, Flag, Role, Row};
+
+const NO_DEREFERENCE: Flag = Flag::new("-d -P --no-dereference");
+const DEREFERENCE: Flag = Flag::new("-L --dereference");
+const LINK: Flag = Flag::new("-l --link");
+const ARCHIVE: Flag = Flag::new("-a --archive").role(Role::Recursive);
+const SYMBOLIC_LINK: Flag = Flag::new("-s --symbolic-link");
+
+pub const ROWS: &[Row] = &[row("cp gcp", "cp -r src build\ncp --parents src/main.py build\ncp -a src/. build")
+    .options(&[("-r -R --recursive", Role::Recursive)])
+    .flags(&[
+        TARGET_DIRECTORY, NO_TARGET_DIRECTORY, PARENTS, MAKE_BACKUP, BACKUP, SUFFIX, NO_CLOBBER, INTERACTIVE, UPDATE,
+        UPDATE_OLDER, NO_DEREFERENCE, DEREFERENCE, LINK, ARCHIVE, SYMBOLIC_LINK,
+    ])
+    .also("--remove-destination --preserve? --no-preserve= --sparse=")
+    .model(run)];
+
+fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
+    let existing = existing(process, call);
+    let keeps_links = call.has_role(Role::Recursive) || call.has(NO_DEREFERENCE);
+    for Landing { mut source, target, .. } in landings(process, call, Follow::All) {
+        if call.has(DEREFERENCE) || (call.has(LINK) && !call.has([NO_DEREFERENCE, ARCHIVE])) {
+            source.value = process.resolve(&source, Follow::All).into();
+        }
+        let copying = match () {
+            () if call.has(SYMBOLIC_LINK) => Copying::SymbolicLink,
+            () if call.has(LINK) => Copying::HardLink,
+            () if keeps_links => Copying::Tree,
+            () => Copying::Content,
+        };
+        if !is_in_the_way(process, call, existing, &target) {
+            land(process, existing, &source, &target, copying);
+        }
+    }
+}
