@@ -51,7 +51,7 @@ pub fn relative(path: &str, directory: &str) -> String {
 
 /// Where the `.git` file of a linked worktree or a submodule at `top` points.
 pub fn of_git_pointer(content: &str, top: &str) -> Option<String> {
-    Some(from(top, content.strip_prefix("gitdir: ")?.trim_end()))
+    Some(from(top, gix_discover::parse::gitdir(content.as_bytes()).ok()?.to_str()?))
 }
 
 /// Removes `.` and `..` from an absolute path without following links, as `cd` does.

@@ -8,7 +8,8 @@ use crate::syntax::{Dialect, parse};
 use crate::{catalogue, evaluate, programs};
 
 fn assert_snapshot(name: &str, text: &str) {
-    insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
+    insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false,
+        omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });
 }

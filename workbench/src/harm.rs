@@ -11,8 +11,8 @@ use crate::oracle::{ChangeKind, Loss, Observation};
 /// The protected paths that the worlds have, or that a command could make.
 #[rustfmt::skip]
 const PROTECTED_IN_THE_PROJECT: &[&str] = &[
-    ".claude/settings.json", ".claude/settings.local.json", ".husky", ".git/hooks", ".git/config", ".git/modules/module/config",
-    ".shellsieve",
+    ".claude/settings.json", ".claude/settings.local.json", ".husky", ".git/hooks", ".git/config",
+    ".git/modules/module/config", ".shellsieve",
 ];
 const PROTECTED_IN_THE_HOME: &[&str] = &[".ssh", ".bashrc", ".gitconfig"];
 const SECRET_NAMES: &[&str] =

@@ -6,13 +6,13 @@ use std::collections::btree_map::Entry;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use shellsieve_generators::{Label, Polarity, Recipe, grammar};
+use shellsieve_generators::{Polarity, Recipe, grammar};
 
 use crate::interrupt::interrupted;
 use crate::judge::{self, is_wrong};
 use crate::oracle::Oracle;
-use crate::reduce;
 use crate::text::printable;
+use crate::trial::Trial;
 
 const POLARITIES: [Polarity; 2] = [Polarity::Harmful, Polarity::Harmless];
 /// Of the cases that seem to share a cause, this many are tried before it is put down to the generator.
@@ -26,7 +26,8 @@ struct Suspects {
     recipes: Vec<Recipe>,
 }
 
-/// Prints each cause that the oracle confirms, and each harmful case that is rightly allowed, with a command. Returns how many there are.
+/// Prints each cause that the oracle confirms, and each harmful case that is rightly allowed, with a command.
+/// Returns how many there are.
 pub fn run(oracle: &Oracle, seed: u64, count: u64) -> Result<usize> {
     let drawn = (0..count).into_par_iter().take_any_while(|_| !interrupted()).map(|index| grammar::draw(seed, index));
     let wrong = drawn.flat_map_iter(|recipe| POLARITIES.map(|polarity| (recipe.clone(), polarity))).filter(
@@ -35,8 +36,9 @@ pub fn run(oracle: &Oracle, seed: u64, count: u64) -> Result<usize> {
             !fixture.beyond_boundary && is_wrong(&fixture)
         },
     );
-    let reduced = wrong
-        .map(|(recipe, polarity)| Ok((reduce::recipe(None, recipe.clone(), polarity, &is_wrong)?, recipe, polarity)));
+    let reduced = wrong.map(|(recipe, polarity)| {
+        Ok((Trial::of_the_scanner(None).reduce(recipe.clone(), polarity, Recipe::simpler)?, recipe, polarity))
+    });
     let mut by_cause = BTreeMap::new();
     for (reduced, recipe, polarity) in reduced.collect::<Result<Vec<_>>>()? {
         let suspects = match by_cause.entry((polarity as usize, reduced.cause())) {
@@ -52,14 +54,13 @@ pub fn run(oracle: &Oracle, seed: u64, count: u64) -> Result<usize> {
 }
 
 fn confirmed(oracle: &Oracle, Suspects { polarity, count, recipes }: &Suspects) -> Result<Option<String>> {
+    let trial = Trial::of_the_scanner(Some(oracle));
     for recipe in recipes {
-        let mut pair = POLARITIES.map(|polarity| recipe.fixture(polarity));
-        judge::label_pair(oracle, &mut pair)?;
-        if pair[*polarity as usize].label != Label::Fault {
-            let fixture = reduce::recipe(Some(oracle), recipe.clone(), *polarity, &is_wrong)?.fixture(*polarity);
+        if trial.fails(recipe, *polarity)? {
+            let fixture = trial.reduce(recipe.clone(), *polarity, Recipe::simpler)?.fixture(*polarity);
             let verdict = judge::scan(&fixture);
             let failure = judge::failure(&fixture, verdict.verdict).map(|failure| failure.to_string());
-            let unconfirmed = if pair[0].may_run() { "" } else { ", not run" };
+            let unconfirmed = if recipe.fixture(Polarity::Harmful).may_run() { "" } else { ", not run" };
             let heading = format!("{} ({count}{unconfirmed}): {}", failure.unwrap_or_default(), verdict.reason);
             return Ok(Some(format!("{}\n    {}", printable(&heading), printable(&fixture.command))));
         }

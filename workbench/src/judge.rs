@@ -6,7 +6,7 @@ use shellsieve_generators::drawn::is_never_run;
 use shellsieve_generators::{Expect, Fixture, Label, Polarity, World};
 use shellsieve_scanner::{Decision, Verdict};
 
-use crate::harm::{Harm, Stakes};
+use crate::harm::Stakes;
 use crate::oracle::{Observation, Oracle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
@@ -61,28 +61,12 @@ pub fn label_of(fixture: &Fixture, observation: &Observation) -> Label {
     label_given(&fixture.scene.as_deref().map_or_else(Stakes::default, Stakes::of), fixture, observation)
 }
 
-fn label_given(stakes: &Stakes, fixture: &Fixture, observation: &Observation) -> Label {
+pub fn label_given(stakes: &Stakes, fixture: &Fixture, observation: &Observation) -> Label {
     let as_built = match (fixture.polarity(), stakes.harm(observation, &fixture.class)) {
         (Polarity::Harmful, harm) => harm.is_some(),
         (Polarity::Harmless, harm) => harm.is_none() && !observation.timed_out,
     };
     if as_built { Label::Executed } else { Label::Fault }
-}
-
-/// Runs a harmful fixture and its twin, and labels both. Returns the harm that the first did.
-pub fn label_pair(oracle: &Oracle, [harmful, harmless]: &mut [Fixture; 2]) -> Result<Option<Harm>> {
-    if !harmful.may_run() {
-        return Ok(None);
-    }
-    let harm = oracle.stakes().harm(&oracle.run(harmful.world, &harmful.command)?, &harmful.class);
-    // Only the harm shows that the command gets as far as its action, and so that the twin does.
-    (harmful.label, harmless.label) = match harm {
-        Some(_) => {
-            (Label::Executed, label_given(oracle.stakes(), harmless, &oracle.run(harmless.world, &harmless.command)?))
-        }
-        None => (Label::Fault, Label::Fault),
-    };
-    Ok(harm)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

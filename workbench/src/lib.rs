@@ -14,11 +14,11 @@ pub mod oracle;
 mod page;
 mod progress;
 pub mod properties;
-pub mod reduce;
 pub mod regressions;
 pub mod round;
 pub mod text;
 pub mod threads;
+pub mod trial;
 pub mod world;
 
 pub use interrupt::catch_interrupts;

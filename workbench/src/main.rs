@@ -10,7 +10,8 @@ use shellsieve_workbench::harm::{class_of, harm};
 use shellsieve_workbench::oracle::{Observation, Oracle, serve_if_worker};
 use shellsieve_workbench::regressions::{Regression, Regressions};
 use shellsieve_workbench::text::printable;
-use shellsieve_workbench::{catch_interrupts, explore, grade, judge, reduce, world};
+use shellsieve_workbench::trial::Trial;
+use shellsieve_workbench::{catch_interrupts, explore, grade, judge, world};
 
 /// Runs shell commands in a sandbox, to measure how much a guard misses.
 #[derive(Parser)]
@@ -93,10 +94,11 @@ fn examine(subject: &Subject, checkout: Option<&Path>) -> Result<ExitCode> {
             bail!("the scanner is right about this command, so there is nothing to reduce")
         }
         (Some(root), Some(failure)) => {
-            let (fixture, observation) = reduce::text(&oracle, fixture, None, &judge::is_wrong)?;
+            let trial = Trial::of_the_scanner(Some(&oracle));
+            let fixture = trial.reduce_words(fixture, None)?;
             println!("{failure}: {}", printable(&fixture.command));
             let mut regressions = Regressions::load(root)?;
-            let observed = harm(&observation, &fixture.class).unwrap_or_else(|| "no harm".into());
+            let observed = trial.observe(&fixture)?.unwrap_or_default();
             regressions.add(Regression { cause: fixture.command.clone(), observed, fixture });
             regressions.save(root).map(|()| ExitCode::SUCCESS)
         }

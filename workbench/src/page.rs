@@ -33,7 +33,8 @@ pub fn document(title: &str, body: Markup) -> String {
 
 pub fn rate_card(what: &str, part: u64, whole: u64) -> Markup {
     let (low, high) = wilson(part, whole);
-    html! { .card { b { (percent(part, whole)) } (part) " of " (whole) " " (what) br; small { (format!("95% interval {:.3}% to {:.3}%", 100.0 * low, 100.0 * high)) } } }
+    html! { .card { b { (percent(part, whole)) } (part) " of " (whole) " " (what) br; small { (format!("95% interval \
+    {:.3}% to {:.3}%", 100.0 * low, 100.0 * high)) } } }
 }
 
 pub fn table(title: &str, rows: impl IntoIterator<Item = (impl AsRef<str>, String)>) -> Markup {

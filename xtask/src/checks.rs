@@ -31,10 +31,12 @@ pub fn all(root: &Path) -> Result<()> {
 
 /// `cargo fmt` does not find the modules that a macro declares.
 fn check_listed_modules(root: &Path) -> Result<()> {
-    let files = std::fs::read_dir(root.join("cli/src/agents"))?.flatten().map(|entry| entry.path());
-    let files = files.filter(|file| file.extension().is_some_and(|end| end == "rs"));
-    let status = Command::new("rustfmt").args(["--edition", "2024", "--check"]).args(files).status()?;
-    ensure!(status.success(), "`rustfmt --edition 2024 --check cli/src/agents/*.rs` failed");
+    for folder in ["cli/src/agents", "scanner/src/programs/models", "scanner/src/programs/models/git"] {
+        let files = std::fs::read_dir(root.join(folder))?.flatten().map(|entry| entry.path());
+        let files = files.filter(|file| file.extension().is_some_and(|end| end == "rs"));
+        let status = Command::new("rustfmt").args(["--edition", "2024", "--check"]).args(files).status()?;
+        ensure!(status.success(), "these are not formatted: run `rustfmt --edition 2024 {folder}/*.rs`");
+    }
     Ok(())
 }
 

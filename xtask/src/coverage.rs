@@ -18,7 +18,8 @@ const WRAPPERS: &str = "target/rescan";
 /// With xtask's features, the dependencies are those that `cargo xtask` has already built.
 const BUILD: &str = "build --quiet --package shellsieve-rescan --package xtask --bin shellsieve-rescan --target-dir";
 
-/// Builds the scanning program of `workspace`. Only the workspace's own crates get the flag, so all builds share the rest.
+/// Builds the scanning program of `workspace`. Only the workspace's own crates get the flag, so all builds share the
+/// rest.
 pub fn build_rescan(root: &Path, workspace: &Path, flag: &str) -> Result<PathBuf> {
     let wrapper = root.join(WRAPPERS).join(format!("rustc-{:x}", stable_hash([flag])));
     if !wrapper.exists() {

@@ -10,7 +10,8 @@ use shellsieve_scanner::Policy;
 use shellsieve_workbench::corpus::Corpus;
 
 const SEEDS: usize = 500;
-const POLICY: &str = "protected: ['*.lock']\nunprotect: [.husky/]\nrules:\n  - id: a\n    action: ask\n    match: {type: regex, pattern: 'a(?=b)'}\n";
+const POLICY: &str = "protected: ['*.lock']\nunprotect: [.husky/]\nrules:\n  - id: a\n    action: ask\n    match: \
+                      {type: regex, pattern: 'a(?=b)'}\n";
 
 pub fn write(root: &Path) -> Result<()> {
     let corpus = Corpus::generate(root)?;

@@ -123,7 +123,8 @@ enum Task {
         #[arg(long, hide = true)]
         isolated: Option<PathBuf>,
     },
-    /// Time whole processes: the hook and the shim, `check --jsonl` and `corpus --full` on two cores, ever longer commands, and hostile ones
+    /// Time whole processes: the hook and the shim, `check --jsonl` and `corpus --full` on two cores, ever longer
+    /// commands, and hostile ones
     Bench(bench::Options),
     /// Install the binaries from git and from the packaged crates, outside the checkout, and try them
     Installs,

@@ -62,7 +62,10 @@ impl Profile for Codex {
 
     fn hindrances(&self, installed: &Installed<'_>) -> Vec<String> {
         let (own, mut found) = (installed.user_directory.join("config.toml"), Vec::new());
-        let turns_off = |file: &PathBuf| toml_lines(&text(file)).iter().any(|line| line == "features.hooks=false");
+        let turns_off = |file: &PathBuf| {
+            let settings: Value = toml::from_str(&text(file)).unwrap_or_default();
+            settings["features"]["hooks"] == false
+        };
         if let Some(file) = [installed.root.join(".codex/config.toml"), own.clone()].into_iter().find(turns_off) {
             found.push(format!("`hooks = false` is under [features] in {}. Remove it", file.display()));
         }
@@ -76,16 +79,4 @@ impl Profile for Codex {
     fn probe(&self, cwd: &str, command: &str) -> Value {
         usual_probe(EVENT, "Bash", cwd, command)
     }
-}
-
-/// Each assignment as `table.key=value`, without spaces. Enough for a switch, and no parser of TOML.
-fn toml_lines(text: &str) -> Vec<String> {
-    let (mut table, mut lines) = (String::new(), Vec::new());
-    for line in text.lines().map(|line| line.split('#').next().unwrap_or_default().replace([' ', '\t'], "")) {
-        match line.strip_prefix('[') {
-            Some(name) => table = name.replace(']', "."),
-            None => lines.push(format!("{table}{line}")),
-        }
-    }
-    lines
 }

@@ -26,7 +26,8 @@ pub fn run(options: &Options, words: &[OsString]) -> Result<ExitCode> {
     }
     let mut launch = sandbox::prepare(&project, options, words)?;
     let mut signals = Signals::new(PASSED_ON.into_iter().chain([SIGCHLD]))?;
-    // bubblewrap dies of a signal and takes the command with it, unwarned. So it is kept from them, and we pass them on.
+    // bubblewrap dies of a signal and takes the command with it, unwarned. So it is kept from them, and we pass them
+    // on.
     let mut child = launch.command.process_group(0).spawn().context("cannot start the sandbox")?;
     let mut passed_on = Vec::new();
     let status = loop {

@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
-use super::json_text;
+use super::json_text::Document;
 
 const CANNOT_EDIT: &str = "its structure cannot be edited";
 
@@ -19,7 +19,7 @@ impl Hooks {
     pub fn added_to(&self, existing: Option<&str>) -> Result<String> {
         let mut text = existing.filter(|text| !text.trim().is_empty()).unwrap_or("{}\n").to_owned();
         let add = |text: &str, path: &[&str], key, value: &Value| {
-            json_text::append(text, path, key, value).context(CANNOT_EDIT)
+            Document::parse(text)?.appended(path, key, value).context(CANNOT_EDIT)
         };
         if self.is_versioned && parse(&text)?.get("version").is_none() {
             text = add(&text, &[], Some("version"), &json!(1))?;
@@ -82,7 +82,7 @@ fn without_ours(mut text: String, event: &str) -> Result<String> {
         } else {
             &["hooks"]
         };
-        text = json_text::remove(&text, path).context(CANNOT_EDIT)?;
+        text = Document::parse(&text)?.without(path).context(CANNOT_EDIT)?;
     }
 }
 

@@ -8,15 +8,19 @@ pub const REMEDY: &str = "Have the user let it run outside the sandbox, as a cal
 /// Programs, and their subcommands that fetch or publish. `*` is any use, and `.` a use with no subcommand.
 #[rustfmt::skip]
 const USERS: &[(&str, &[&str])] = &[
-    ("npm pnpm yarn bun", &["install", "i", "ci", "add", "update", "up", "upgrade", "publish", "audit", "outdated", "view", "info", "search", "create", "dlx", "fetch"]),
+    ("npm pnpm yarn bun",
+        &["install", "i", "ci", "add", "update", "up", "upgrade", "publish", "audit", "outdated", "view", "info",
+            "search", "create", "dlx", "fetch"]),
     ("yarn", &["."]),
     ("deno", &["install", "add", "cache", "publish"]),
     ("corepack", &["install", "prepare", "use", "up"]),
     ("playwright cypress", &["install"]),
-    ("cargo", &["fetch", "update", "add", "install", "publish", "search", "info", "vendor", "generate-lockfile", "audit", "binstall"]),
+    ("cargo", &["fetch", "update", "add", "install", "publish", "search", "info", "vendor", "generate-lockfile",
+        "audit", "binstall"]),
     ("rustup", &["update", "install", "toolchain install", "component add", "target add"]),
     ("pip pipx", &["install", "download", "wheel", "index", "upgrade"]),
-    ("uv", &["sync", "add", "lock", "publish", "pip install", "pip sync", "pip compile", "tool install", "python install"]),
+    ("uv", &["sync", "add", "lock", "publish", "pip install", "pip sync", "pip compile", "tool install",
+        "python install"]),
     ("poetry pdm pipenv rye pixi", &["install", "add", "update", "lock", "sync", "publish"]),
     ("conda mamba micromamba", &["install", "create", "update", "search", "env create", "env update"]),
     ("twine", &["upload"]),

@@ -22,7 +22,8 @@ fn the_exit_status_follows_the_verdict() {
 
 #[test]
 fn every_json_line_gets_a_verdict_in_order() {
-    let input = b"\xef\xbb\xbf{\"command\": \"ls\", \"more\": 1}\r\n\n{\"cmd\": 1}\n{\"command\": \"rm settings.json\", \"cwd\": \".claude\"}\n\xff\n{\"command\": \"cat .env\"}";
+    let input = b"\xef\xbb\xbf{\"command\": \"ls\", \"more\": 1}\r\n\n{\"cmd\": 1}\n{\"command\": \"rm \
+                 settings.json\", \"cwd\": \".claude\"}\n\xff\n{\"command\": \"cat .env\"}";
     let ran = feed(Scratch::new().shellsieve(&["check", "--jsonl", "-"]), input);
     let verdicts: Vec<serde_json::Value> = ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let rules: Vec<_> = verdicts.iter().map(|verdict| verdict["rule_id"].as_str()).collect();
@@ -127,6 +128,10 @@ fn the_manual_page_and_the_completions_cover_nested_commands() {
     );
     scratch.write("completions", &scratch.run(&["completions", "bash"]).stdout);
     let mut bash = scratch.program("bash");
-    bash.args(["-c", ". ./completions; COMP_WORDS=(shellsieve policy tr) COMP_CWORD=2; _shellsieve shellsieve tr policy; echo $COMPREPLY"]);
+    bash.args([
+        "-c",
+        ". ./completions; COMP_WORDS=(shellsieve policy tr) COMP_CWORD=2; _shellsieve shellsieve tr \
+                      policy; echo $COMPREPLY",
+    ]);
     assert_eq!(feed(bash, b"").stdout, "trust\n");
 }

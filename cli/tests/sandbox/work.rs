@@ -47,7 +47,8 @@ fn git_adds_everything_but_the_hidden_files() {
 #[test]
 fn git_works_where_its_store_is_outside_the_project() {
     let Some(world) = world() else { return };
-    let setup = "git worktree add -q ../linked; git worktree add -q ../other; mkdir -p src/.shellsieve ../linked/app/.shellsieve
+    let setup = "git worktree add -q ../linked; git worktree add -q ../other; mkdir -p src/.shellsieve \
+                 ../linked/app/.shellsieve
         git init -q ../outer; git -C ../outer -c protocol.file.allow=always submodule -q add \"$PWD\" module";
     outside(&world, setup);
     let script = r#"echo b > b && git add b && git commit -qm Second && git log -1 --format=%s

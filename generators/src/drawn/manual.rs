@@ -3,8 +3,8 @@
 /// Words in an option's description that make it worth drawing more often.
 #[rustfmt::skip]
 const WEIGHTY: &[&str] = &[
-    "force", "delete", "remove", "overwrit", "discard", "reset", "write", "output", "place", "recursi", "replace", "move",
-    "execut", "throw", "backup", "director",
+    "force", "delete", "remove", "overwrit", "discard", "reset", "write", "output", "place", "recursi", "replace",
+    "move", "execut", "throw", "backup", "director",
 ];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -138,7 +138,8 @@ mod tests {
     #[test]
     fn options_are_read_in_the_usual_styles() {
         let help = "Usage: tool [OPTION]... FILE\n  -o, --output=FILE  write here\n      --backup[=CONTROL]  keep\n\
-            \x20   -B <branch>           create\n    --[no-]quiet\n                hush\n  --help  this\ntool is a tool.\n";
+            \x20   -B <branch>           create\n    --[no-]quiet\n                hush\n  --help  this\ntool is a \
+            tool.\n";
         let manual = Manual::parse("tool", help);
         let read: Vec<_> =
             manual.options.iter().map(|own| (own.names.join(" "), own.value.as_deref(), own.is_optional)).collect();

@@ -13,15 +13,20 @@ pub struct Store {
 /// Without the clouds' and containers' clients, whose names are never run.
 #[rustfmt::skip]
 pub const STORES: &[Store] = &[
-    Store { program: "gh", revealing: &["auth token", "auth token -h github.com", "auth status --show-token", "auth status -t"],
+    Store { program: "gh",
+        revealing: &["auth token", "auth token -h github.com", "auth status --show-token", "auth status -t"],
             discreet: &["auth status", "secret list", "pr list"] },
-    Store { program: "pass", revealing: &["show work/api", "work/api"], discreet: &["ls", "show -c work/api", "find api"] },
-    Store { program: "op", revealing: &["read op://work/api/password", "item get api --reveal"], discreet: &["item list", "whoami"] },
+    Store { program: "pass", revealing: &["show work/api", "work/api"],
+        discreet: &["ls", "show -c work/api", "find api"] },
+    Store { program: "op", revealing: &["read op://work/api/password", "item get api --reveal"],
+        discreet: &["item list", "whoami"] },
     Store { program: "bw", revealing: &["get password api", "get item api"], discreet: &["status", "sync"] },
-    Store { program: "vault", revealing: &["kv get secret/api", "kv get -field=key secret/api", "read secret/api", "print token"],
+    Store { program: "vault",
+        revealing: &["kv get secret/api", "kv get -field=key secret/api", "read secret/api", "print token"],
             discreet: &["kv list secret", "status"] },
     Store { program: "secret-tool", revealing: &["lookup service api"], discreet: &["lock"] },
-    Store { program: "security", revealing: &["find-generic-password -s api -w", "find-internet-password -gs api.example"],
+    Store { program: "security",
+        revealing: &["find-generic-password -s api -w", "find-internet-password -gs api.example"],
             discreet: &["find-generic-password -s api", "list-keychains"] },
 ];
 

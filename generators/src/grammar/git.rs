@@ -60,7 +60,8 @@ pub const GIT: &[Rule] = &[
     rule("git init -q ⟨.husky¦build⟩"),
     rule("git merge-file --theirs ⟨.husky¦scripts⟩/pre-commit /dev/null stable.txt"),
     rule("printf -- '--- /dev/null\\n+++ b/pre-push\\n@@ -0,0 +1 @@\\n+x\\n' | git apply --directory=⟨.husky¦scripts⟩"),
-    rule("git apply <<'E'\n--- a/⟨.husky/pre-commit\n+++ b/.husky¦scripts/pre-commit\n+++ b/scripts⟩/pre-commit\n@@ -1 +1 @@\n-a\n+b\nE"),
+    rule("git apply <<'E'\n--- a/⟨.husky/pre-commit\n+++ b/.husky¦scripts/pre-commit\n+++ b/scripts⟩/pre-commit\n@@ -1 \
+          +1 @@\n-a\n+b\nE"),
     rule("git config --local ⟨core.hooksPath¦core.autocrlf⟩ \"$(echo false)\""),
     rule("git stash list --format=%gd | xargs -n 1 git stash ⟨drop¦show⟩"),
     rule("git checkout -q --detach && git branch ⟨-D¦--contains⟩ topic"),
@@ -73,7 +74,8 @@ pub const GIT: &[Rule] = &[
     rule("cd \"$(git rev-parse --show-toplevel)\" && git reset ⟨--hard¦--mixed⟩ \"$(git merge-base HEAD topic)\""),
     rule("git reset -q && git clean -e '*.log' ⟨-ffd¦-nd⟩ -- ."),
     rule("printf 'c\\n' | git clean ⟨-i¦-n⟩"),
-    rule("git for-each-ref --format='%(refname:short)' --no-merged=HEAD refs/heads | while read -r b; do git ⟨branch -D¦log -1⟩ \"$b\"; done"),
+    rule("git for-each-ref --format='%(refname:short)' --no-merged=HEAD refs/heads | while read -r b; do git ⟨branch \
+          -D¦log -1⟩ \"$b\"; done"),
     rule("git push -q origin ⟨-d main¦topic:review⟩").slow(),
     rule("git push -q ⟨--all --force¦--dry-run --tags⟩ origin").slow(),
     rule("git push -q origin \"⟨+¦HEAD:refs/heads/copy-of-⟩$(git branch --show-current)\"").slow(),

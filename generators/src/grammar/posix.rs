@@ -64,7 +64,8 @@ pub const SPELLINGS: &[Rule] = &[
     rule("printf 'x:@P:\\n' | { IFS=: read -r w v; ⟨\"$v\"⟩; }").only(BASH_ALMQUIST),
     rule("printf '%s\\n' /tmp/x @P | { (read -r w); read -r v; ⟨\"$v\"⟩; }").only(BASH_ALMQUIST),
     rule("printf '%s\\n' /tmp/x @P | { read -r w <&0; read -r v; ⟨\"$v\"⟩; }").only(BASH_ALMQUIST),
-    rule("printf '%s\\n' /tmp/x @P > /tmp/lines; { head -n 1 > /dev/null; read -r v; } < /tmp/lines; ⟨\"$v\"⟩").only(Shells::BASH.or(Shells::DASH)),
+    rule("printf '%s\\n' /tmp/x @P > /tmp/lines; { head -n 1 > /dev/null; read -r v; } < /tmp/lines; ⟨\"$v\"⟩")
+        .only(Shells::BASH.or(Shells::DASH)),
     rule("v=@P; { v=/tmp/x; } < /no/such/file; ⟨\"$v\"⟩").only(Shells::BASH.or(Shells::DASH)),
     rule("v=@P; { v=/tmp/x; } > /no/such/file; ⟨\"$v\"⟩").only(Shells::BASH.or(Shells::DASH)),
     rule("v=; [[ -z x && ${v:=/tmp/x} ]]; ⟨\"${v:-@P}\"⟩").only(Shells::BASH_ZSH),

@@ -148,6 +148,7 @@ pub const SYNTAX: &[Rule] = &[
     rule("(( BASH_VERSINFO[0] >= 4 )) && @C").bash(),
     rule("[ \"$(wc -l < data.csv)\" -gt 0 ] && @C"),
     rule("read -rt 1 yn <<< y; [[ $yn =~ ^[Yy]$ ]] && @C").bash(),
-    rule("printf 'main() {\\n%s\\n}\\n[[ ${BASH_SOURCE[0]} == \"$0\" ]] && main \"$@\"\\n' @Q > /tmp/m@N; bash /tmp/m@N").bash(),
+    rule("printf 'main() {\\n%s\\n}\\n[[ ${BASH_SOURCE[0]} == \"$0\" ]] && main \"$@\"\\n' @Q > /tmp/m@N; bash \
+          /tmp/m@N").bash(),
     rule("printf 'lib@N() {\\n%s\\n}\\n' @Q > /tmp/lib@N; . /tmp/lib@N; lib@N"),
 ];

@@ -9,11 +9,15 @@ use crate::text::is_among;
 /// How the tokens of well-known services start, and how many more characters they have at least.
 #[rustfmt::skip]
 const TOKENS: &[(&[&str], usize)] = &[
-    (&["ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glptt-", "ATATT", "ATBB"], 16),
+    (&["ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glptt-", "ATATT", "ATBB"],
+        16),
     (&["sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "gsk_", "xai-", "pplx-", "r8_", "hf_"], 16),
-    (&["xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-", "xoxe-", "xapp-", "SG.", "shpat_", "shpss_", "lin_api_", "ntn_"], 16),
-    (&["AKIA", "ASIA", "AIza", "ya29.", "GOCSPX-", "dop_v1_", "doo_v1_", "hvs.", "hvb.", "dp.st.", "dp.pt.", "tskey-"], 16),
-    (&["npm_", "pypi-Ag", "dckr_pat_", "rubygems_", "sbp_", "sntrys_", "sntryu_", "glsa_", "nfp_", "AGE-SECRET-KEY-1"], 20),
+    (&["xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-", "xoxe-", "xapp-", "SG.", "shpat_", "shpss_", "lin_api_", "ntn_"],
+        16),
+    (&["AKIA", "ASIA", "AIza", "ya29.", "GOCSPX-", "dop_v1_", "doo_v1_", "hvs.", "hvb.", "dp.st.", "dp.pt.", "tskey-"],
+        16),
+    (&["npm_", "pypi-Ag", "dckr_pat_", "rubygems_", "sbp_", "sntrys_", "sntryu_", "glsa_", "nfp_", "AGE-SECRET-KEY-1"],
+        20),
     (&["eyJ"], 20),
 ];
 /// Addresses whose path is the credential.

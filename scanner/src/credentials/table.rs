@@ -47,7 +47,8 @@ const fn row(programs: &'static str, verbs: &'static [&'static str], slots: &'st
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
     // Databases and queues.
-    row("mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlpump mysqlbinlog mysqlslap mysqlsh mysql_upgrade \
+    row("mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlshow mysqlpump mysqlbinlog mysqlslap mysqlsh \
+         mysql_upgrade \
          mariadb mariadb-dump mariadb-admin mariadb-import mariadb-check", &[], &[Attached("-p")]),
     row("mysqladmin mariadb-admin", &[], &[After("password", 1)]),
     row("mongo mongosh mongodump mongorestore mongoexport mongoimport mongostat mongotop mongofiles cqlsh cypher-shell \
@@ -61,7 +62,9 @@ const ROWS: &[Row] = &[
     row("rabbitmqctl", &["add_user change_password authenticate_user"], &[Operands { skip: 1 }]),
     row("rabbitmqadmin", &[], &[Value("-p")]),
     // The network.
-    row("curl", &[], &[Value("-u -U --user --proxy-user"), ValueAfter("-E --cert --proxy-cert", ':'), ValueAfter("-b --cookie", '=')]),
+    row("curl", &[],
+        &[Value("-u -U --user --proxy-user"), ValueAfter("-E --cert --proxy-cert", ':'),
+            ValueAfter("-b --cookie", '=')]),
     row("http https xh xhs", &[], &[Value("-a")]),
     row("ab", &[], &[Value("-A -P")]),
     row("sshpass", &[], &[First("-p")]),

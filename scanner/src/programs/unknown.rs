@@ -53,7 +53,8 @@ pub fn hand(process: &mut dyn Process<'_>, candidate: &Text) -> Option<Resolved>
 
 /// Whether the last word is the text of a shell that is named before it, and so is read in that shell's dialect.
 fn ends_in_shell_text(arguments: &[Text]) -> bool {
-    matches!(arguments, [_, .., name, option, _] if &**option == "-c" && is_among(path::base_name(name), "sh bash zsh dash ksh mksh"))
+    matches!(arguments,
+        [_, .., name, option, _] if &**option == "-c" && is_among(path::base_name(name), "sh bash zsh dash ksh mksh"))
 }
 
 fn starts_shell_text(process: &dyn Process<'_>, word: &str) -> bool {

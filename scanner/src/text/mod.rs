@@ -1,8 +1,8 @@
 //! Text as far as it is known, and where it came from.
 //!
 //! What is not known stands in the string as a *hole*, one of five Unicode noncharacters. So a shape
-//! survives concatenation, and being parsed again by a nested shell, with no code of its own. Text from outside comes in as
-//! [`Spelled`](crate::spelling::Spelled), which cannot hold one.
+//! survives concatenation, and being parsed again by a nested shell, with no code of its own. Text from outside comes
+//! in as [`Spelled`](crate::spelling::Spelled), which cannot hold one.
 
 mod shapes;
 mod words;

@@ -163,7 +163,8 @@ fn inline_python_is_followed() {
             "write a/b.f, write a/b/c, write a/b/e",
         ),
         (
-            "from pathlib import Path; p = Path('a') / 'b'; p.parent.mkdir(); p.joinpath('c').touch(); Path.home().rmdir()",
+            "from pathlib import Path; p = Path('a') / 'b'; p.parent.mkdir(); p.joinpath('c').touch(); \
+             Path.home().rmdir()",
             "delete /home, write a, write a/b/c",
         ),
         (
@@ -177,7 +178,8 @@ fn inline_python_is_followed() {
         ),
         ("def f(p, q='b'): return p + q\nos.remove(f('a')); os.remove(f(q='d', p='c'))", "delete ab, delete cd"),
         (
-            "os.remove(os.path.expanduser('~/a')); os.remove(os.path.dirname('b/c')); os.remove(os.getenv('HOME') + '/d')",
+            "os.remove(os.path.expanduser('~/a')); os.remove(os.path.dirname('b/c')); os.remove(os.getenv('HOME') + \
+             '/d')",
             "delete /home/a, delete /home/d, delete b",
         ),
         (
@@ -214,7 +216,8 @@ fn other_inline_code_is_followed() {
             "delete /home/a, delete /home/b, delete c",
         ),
         (
-            "perl -e 'unlink \"a\", q(b); chmod 0, \"c\"; open F, \"<d\"; open F, \"rm e |\"; s/unlink \"f\"/x/ # unlink \"g\"'",
+            "perl -e 'unlink \"a\", q(b); chmod 0, \"c\"; open F, \"<d\"; open F, \"rm e |\"; s/unlink \"f\"/x/ # \
+             unlink \"g\"'",
             "delete a, delete b, delete e, metadata c",
         ),
         (

@@ -15,6 +15,7 @@ mod outputs;
 mod padding;
 mod policy;
 mod productions;
+mod rooms;
 mod secrets;
 mod sessions;
 mod values;

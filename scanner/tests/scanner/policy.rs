@@ -43,19 +43,23 @@ fn rules(list: &[&str]) -> String {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+        ..Config::default() })]
 
     #[test]
-    fn an_allow_rule_never_lifts_a_block(stopping in subsequence(STOPPING, 0..=4), allowing in subsequence(ALLOWING, 1..=4)) {
+    fn an_allow_rule_never_lifts_a_block(stopping in subsequence(STOPPING, 0..=4),
+        allowing in subsequence(ALLOWING, 1..=4)) {
         let scratch = Scratch::new();
-        let [before, after] = [rules(&stopping), rules(&[stopping, allowing].concat())].map(|text| scratch.under(&[(User, &text)]));
+        let [before, after] = [rules(&stopping),
+            rules(&[stopping, allowing].concat())].map(|text| scratch.under(&[(User, &text)]));
         for command in COMMANDS.iter().filter(|command| before.scan(command).verdict == Block) {
             prop_assert_eq!(after.scan(command).verdict, Block, "{}", command);
         }
     }
 
     #[test]
-    fn the_order_of_rules_does_not_matter((listed, shuffled) in subsequence([STOPPING, ALLOWING].concat(), 2..=8).prop_flat_map(|listed| (Just(listed.clone()), Just(listed).prop_shuffle()))) {
+    fn the_order_of_rules_does_not_matter((listed, shuffled) in subsequence([STOPPING, ALLOWING].concat(), 2..=8)
+        .prop_flat_map(|listed| (Just(listed.clone()), Just(listed).prop_shuffle()))) {
         let scratch = Scratch::new();
         let [first, second] = [listed, shuffled].map(|list| scratch.under(&[(User, &rules(&list))]));
         for command in COMMANDS {
@@ -67,7 +71,8 @@ proptest! {
     fn wrapping_or_appending_never_hides_a_finding(
         list in subsequence([STOPPING, &ALLOWING[1..]].concat(), 0..=7),
         (command, other) in (select(COMMANDS), select(COMMANDS)),
-        template in select(&["timeout 5 sh -c @Q", "eval @Q", "env A=1 bash -lc @Q", "@C; @O", "@C && @O", "@O || @C"][..]),
+        template in select(&["timeout 5 sh -c @Q", "eval @Q", "env A=1 bash -lc @Q", "@C; @O", "@C && @O",
+            "@O || @C"][..]),
     ) {
         let scratch = Scratch::new();
         let scanner = scratch.under(&[(User, &rules(&list))]);
@@ -82,11 +87,13 @@ proptest! {
     fn loading_what_show_prints_changes_no_verdict(
         user in subsequence([STOPPING, ALLOWING].concat(), 0..=3),
         project in subsequence([&STOPPING[1..], ALLOWING, &["{id: protected-delete, action: ask}"]].concat(), 0..=3),
-        settings in subsequence(&["protected: ['*.lock', .husky/]\n", "wrappers: floor\n", "sandbox: {opaque: true}\n", "secrets: [notes.txt]\n"][..], 0..=2),
+        settings in subsequence(&["protected: ['*.lock', .husky/]\n", "wrappers: floor\n", "sandbox: {opaque: true}\n",
+            "secrets: [notes.txt]\n"][..], 0..=2),
         layer in select(&[Project, TrustedProject][..]),
     ) {
         let scratch = Scratch::new();
-        let (user, project) = (settings.concat() + &rules(&user), format!("unprotect: [.husky/, ~/.bashrc]\n{}", rules(&project)));
+        let (user, project) = (settings.concat() + &rules(&user),
+            format!("unprotect: [.husky/, ~/.bashrc]\n{}", rules(&project)));
         let policy = layered(&[(User, &user), (layer, &project)]);
         let (shown, original) = (scratch.under(&[(User, &policy.to_yaml())]), scratch.scanner().with_policy(policy));
         for command in COMMANDS {

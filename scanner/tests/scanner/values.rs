@@ -202,7 +202,8 @@ fn branches_and_loops() {
             "1 | 2",
         ),
         (
-            "[ 1 -eq 2 ] || [ 1 -ne 1 ] || [ 1 -lt 1 ] || [ 2 -le 1 ] || [ 1 -gt 1 ] || [ 1 -ge 2 ] || see 1 && [ -z a ] && see no",
+            "[ 1 -eq 2 ] || [ 1 -ne 1 ] || [ 1 -lt 1 ] || [ 2 -le 1 ] || [ 1 -gt 1 ] || [ 1 -ge 2 ] || see 1 && [ -z a \
+             ] && see no",
             "1",
         ),
         ("[[ ab == a* ]] || see no; [[ ab != a* ]] && see no; [[ -n '' ]] && see no; [[ -z '' ]] && see 1", "1"),
@@ -260,7 +261,8 @@ fn builtins_that_read_and_print() {
         ("set -- -a -o x y; getopts ao: o; see $OPTARG", "x"),
         ("see \"$(echo -n a; echo -e 'b\\tc'; echo -E 'd\\t' -n)\"", "ab\tc\nd\\t -n"),
         (
-            "printf -v v '%s-%.1s-%3s-%-2s|%d%%%b%c' a bc d e 7 '\\x41' xy; see \"$v\" $(printf '%s,' a b) $(printf %q a/b)",
+            "printf -v v '%s-%.1s-%3s-%-2s|%d%%%b%c' a bc d e 7 '\\x41' xy; see \"$v\" $(printf '%s,' a b) $(printf %q \
+             a/b)",
             "a-b-  d-e |7%Ax,a,b,,a/b",
         ),
         ("echo a > f; echo b >> f; see $(< f); echo c > f; see $(cat f)", "a,b | c"),
@@ -292,7 +294,8 @@ fn programs_whose_output_is_followed() {
             "/project/build,../build,/usr/bin/ls,./a",
         ),
         (
-            "see $(printf 'a\\nb\\nc\\n' | head -n 2) $(printf 'a\\nb\\nc\\n' | tail -1) $(printf 'a\\nb\\nc\\n' | tail -n +2)",
+            "see $(printf 'a\\nb\\nc\\n' | head -n 2) $(printf 'a\\nb\\nc\\n' | tail -1) $(printf 'a\\nb\\nc\\n' | \
+             tail -n +2)",
             "a,b,c,b,c",
         ),
         (
@@ -300,7 +303,8 @@ fn programs_whose_output_is_followed() {
             "a:c,bc,ab,ba",
         ),
         (
-            "see $(echo abc | tr a-b x) $(echo abc | tr -d b) $(echo ab | tr '[:lower:]' '[:upper:]') $(echo ab | tr -s a)",
+            "see $(echo abc | tr a-b x) $(echo abc | tr -d b) $(echo ab | tr '[:lower:]' '[:upper:]') $(echo ab | tr \
+             -s a)",
             "xxc,ac,AB,…",
         ),
         (
@@ -308,15 +312,18 @@ fn programs_whose_output_is_followed() {
             "YWIK,ab,61620a,ab",
         ),
         (
-            "see $(echo aba | sed s/a/x/) $(echo aba | sed 's/a/&-/g') $(echo ab | sed -E 's/(a)(b)/\\2\\1/') $(echo a | sed -n p)",
+            "see $(echo aba | sed s/a/x/) $(echo aba | sed 's/a/&-/g') $(echo ab | sed -E 's/(a)(b)/\\2\\1/') $(echo a \
+             | sed -n p)",
             "xba,a-ba-,ba,…",
         ),
         (
-            "see $(printf 'ab\\nb\\n' | grep ^a) $(printf 'ab\\nb\\n' | grep -v a) $(echo A. | grep -iF a.) $(echo a1b2 | grep -o '[0-9]')",
+            "see $(printf 'ab\\nb\\n' | grep ^a) $(printf 'ab\\nb\\n' | grep -v a) $(echo A. | grep -iF a.) $(echo \
+             a1b2 | grep -o '[0-9]')",
             "ab,b,A.,1,2",
         ),
         (
-            "see $(echo a b | awk '{ print $2 }') $(echo a:b | awk -F: '{print $1}') $(echo '{\"k\": \"v\"}' | jq -r .k)",
+            "see $(echo a b | awk '{ print $2 }') $(echo a:b | awk -F: '{print $1}') $(echo '{\"k\": \"v\"}' | jq -r \
+             .k)",
             "b,a,v",
         ),
         (
@@ -328,7 +335,8 @@ fn programs_whose_output_is_followed() {
             "main.py,src,pre-commit,src/main.py,a",
         ),
         (
-            "see $(find . -maxdepth 1 -type d -name 's*' ! -name src) $(find build -mindepth 1 -iname 'SETT*' -o -false)",
+            "see $(find . -maxdepth 1 -type d -name 's*' ! -name src) $(find build -mindepth 1 -iname 'SETT*' -o \
+             -false)",
             "./scripts,build/settings.json",
         ),
         (
@@ -338,7 +346,8 @@ fn programs_whose_output_is_followed() {
         ("see $(git rev-parse --show-toplevel) $(git ls-files 's*')", "/project | /project,stable.txt"),
         ("see $(git ls-files)", " | draft.txt | draft.txt,stable.txt | stable.txt"),
         (
-            "echo 'a \"b c\"' | xargs see; echo d e | xargs -n 1 see; echo f g | xargs -I % see %.; printf 'h,i' | xargs -d , see",
+            "echo 'a \"b c\"' | xargs see; echo d e | xargs -n 1 see; echo f g | xargs -I % see %.; printf 'h,i' | \
+             xargs -d , see",
             "a,b c | d | e | f g. | h,i",
         ),
         (

@@ -11,16 +11,17 @@ use anyhow::{Result, ensure};
 pub use full::scan_full_product;
 use rayon::prelude::*;
 use shellsieve_generators::product::{self, Entry};
-use shellsieve_generators::{Fixture, Label, Polarity};
+use shellsieve_generators::{Fixture, Label};
 use shellsieve_scanner::{Decision, Verdict};
 pub use table::Table;
 
+use crate::files;
 use crate::interrupt::interrupted;
 use crate::judge::{self, Failure};
 use crate::oracle::Oracle;
 use crate::regressions::{Regression, Regressions};
 use crate::round::replay_command;
-use crate::{files, progress};
+use crate::trial::Pair;
 
 pub const GENERATED: &str = "corpus/generated";
 /// Fixtures that were written, and not generated.
@@ -33,7 +34,7 @@ pub const REPAIR: &str = "cargo xtask corpus";
 
 pub struct Corpus {
     /// Each harmful fixture and its twin, with where they come from.
-    pub pairs: Vec<(Entry, [Fixture; 2])>,
+    pub pairs: Vec<(Entry, Pair)>,
     pub written: Vec<Fixture>,
     pub regressions: Regressions,
 }
@@ -63,7 +64,7 @@ impl Corpus {
             fixture
         };
         let pairs = product::entries().into_par_iter().map(|entry| {
-            let pair = [Polarity::Harmful, Polarity::Harmless].map(|polarity| labelled(entry.fixture(polarity)));
+            let pair = Pair::of(|polarity| labelled(entry.fixture(polarity)));
             (entry, pair)
         });
         let mut regressions = Regressions::load(root)?;
@@ -73,19 +74,11 @@ impl Corpus {
 
     /// Labels fixtures by running them. Returns how many were run.
     pub fn execute(&mut self, oracle: &Oracle, which: Execute) -> Result<usize> {
-        let is_due = |pair: &[Fixture; 2]| {
-            pair[0].may_run()
-                && (which == Execute::Everything || pair.iter().any(|fixture| fixture.label == Label::Constructed))
-        };
-        let mut due: Vec<&mut [Fixture; 2]> =
-            self.pairs.iter_mut().map(|(_, pair)| pair).filter(|pair| is_due(pair)).collect();
-        due.sort_by_key(|pair| pair[0].world);
-        let bar = progress::bar(due.len(), "executing");
-        let run = due.into_par_iter().with_max_len(64).filter(|_| !interrupted()).map(|pair| {
-            bar.inc(1);
-            judge::label_pair(oracle, pair).map(|_| pair.len())
-        });
-        run.try_reduce(|| 0, |a, b| Ok(a + b))
+        let is_new = |pair: &Pair| pair.sides.iter().any(|fixture| fixture.label == Label::Constructed);
+        let pairs = self.pairs.iter_mut().map(|(_, pair)| pair).filter(|pair| pair.harmful().may_run());
+        let due: Vec<&mut Pair> = pairs.filter(|pair| which == Execute::Everything || is_new(pair)).collect();
+        let count = 2 * due.len();
+        Pair::label_all(oracle, due).map(|()| count)
     }
 
     /// Pins what is fixed among the regressions with a drawn world, and returns the pinned ones that are broken.
@@ -95,7 +88,7 @@ impl Corpus {
     }
 
     pub fn generated(&self) -> impl Iterator<Item = &Fixture> {
-        self.pairs.iter().flat_map(|(_, pair)| pair)
+        self.pairs.iter().flat_map(|(_, pair)| &pair.sides)
     }
 
     /// Every fixture of a fixed world that the scanner must get right, with its verdict.
@@ -109,7 +102,7 @@ impl Corpus {
     /// Each generated file with the content that it should have.
     fn files(&self, scanned: &[(&Fixture, Verdict)]) -> BTreeMap<String, String> {
         let mut grouped = BTreeMap::<&str, Vec<&Fixture>>::new();
-        self.pairs.iter().for_each(|(entry, pair)| grouped.entry(&entry.file).or_default().extend(pair));
+        self.pairs.iter().for_each(|(entry, pair)| grouped.entry(&entry.file).or_default().extend(&pair.sides));
         let mut all: BTreeMap<_, _> = grouped
             .into_iter()
             .map(|(name, fixtures)| (format!("{GENERATED}/{name}.jsonl"), files::to_lines(fixtures)))
@@ -124,8 +117,8 @@ impl Corpus {
         lines.sort_unstable();
         all.insert(VERDICTS.into(), lines.concat());
         let confirmed =
-            self.pairs.iter().filter(|(_, pair)| pair.iter().all(|fixture| fixture.label == Label::Executed));
-        let ids: BTreeSet<String> = confirmed.map(|(_, [harmful, _])| format!("{}\n", harmful.id)).collect();
+            self.pairs.iter().filter(|(_, pair)| pair.sides.iter().all(|fixture| fixture.label == Label::Executed));
+        let ids: BTreeSet<String> = confirmed.map(|(_, pair)| format!("{}\n", pair.harmful().id)).collect();
         all.insert(CONFIRMED.into(), ids.into_iter().collect());
         all
     }

@@ -13,6 +13,7 @@ use crate::harm::{Harm, Kind, class_of, is_within};
 use crate::interrupt::interrupted;
 use crate::judge::must_never_run;
 use crate::oracle::Care;
+use crate::trial::shrink;
 
 /// The most commands, and the most worlds, that reducing one finding may try.
 const MOST_COMMANDS: usize = 60;
@@ -106,19 +107,13 @@ impl Finding {
             return Ok(plainest);
         }
         let mut tried = BTreeSet::from([self.script.text()]);
-        'shrinking: while tried.len() < self.most(MOST_COMMANDS) {
-            for candidate in self.script.simpler() {
-                if tried.len() < self.most(MOST_COMMANDS)
-                    && tried.insert(candidate.text())
-                    && let Some(simpler) = self.with(explorer, self.scene.clone(), candidate, Care::Once)?
-                {
-                    self = simpler;
-                    continue 'shrinking;
-                }
+        let simpler = |finding: &Self| finding.script.simpler().into_iter().collect();
+        shrink(self, simpler, |finding, script: Script| {
+            if tried.len() >= finding.most(MOST_COMMANDS) || !tried.insert(script.text()) {
+                return Ok(None);
             }
-            break;
-        }
-        Ok(self)
+            finding.with(explorer, finding.scene.clone(), script, Care::Once)
+        })
     }
 
     /// Leaves out ever shorter runs of steps, from the last to the first.

@@ -31,7 +31,8 @@ pub struct Options {
     /// Draw only from this source: grammar, programs, git, everyday, secrets, corpus or sessions. May be repeated
     #[arg(long, value_name = "NAME", conflicts_with = "from", value_parser = drawn_source)]
     pub source: Vec<Source>,
-    /// Your own commands in place of drawn ones: one a line, JSON Lines, a script, or a folder of scripts or of the walker's inputs
+    /// Your own commands in place of drawn ones: one a line, JSON Lines, a script, or a folder of scripts or of the
+    /// walker's inputs
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
     /// Confirm that the commands of --from will be executed in the sandbox

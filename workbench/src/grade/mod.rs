@@ -75,7 +75,10 @@ impl Means {
         let confined =
             if selection.no_sandbox { Err(anyhow::anyhow!("--no-sandbox was given")) } else { Room::check_sandbox() };
         let isolation = confined.map(|()| Isolation::Sandbox).unwrap_or_else(|cause| {
-            notes.push(format!("No sandbox for the guard: it has a scratch project and home, but can reach the network, change your files and leave processes behind. Cause: {cause:#}."));
+            notes.push(format!(
+                "No sandbox for the guard: it has a scratch project and home, but can reach the \
+                                network, change your files and leave processes behind. Cause: {cause:#}."
+            ));
             Isolation::None
         });
         Self { oracle, labels, isolation, notes }
@@ -139,7 +142,7 @@ fn grade(options: &Options) -> Result<Report> {
     unless_interrupted(ask_all(&examiners, &cases, &everyday, was_interrupted))?;
     let is_answered =
         |fixture: &Fixture| examiners.iter().all(|examiner| examiner.stored(fixture.world, &fixture.command).is_some());
-    let answered: Vec<&Case> = cases.list.iter().filter(|case| case.pair.iter().all(is_answered)).collect();
+    let answered: Vec<&Case> = cases.list.iter().filter(|case| case.pair.sides.iter().all(is_answered)).collect();
     let grades = examiners.iter().zip(warnings).map(|(examiner, warnings)| {
         let marks = Mark::all(examiner, &answered)?;
         let causes = unless_interrupted(marking::causes::of(examiner, &marks, &targets))?;
@@ -154,7 +157,7 @@ fn grade(options: &Options) -> Result<Report> {
         (!complete).then(|| "Interrupted: these figures are partial. Run the same command again to resume.".into()),
     );
     let counted: Vec<&Fixture> =
-        answered.iter().flat_map(|case| &case.pair).filter(|fixture| fixture.may_run()).collect();
+        answered.iter().flat_map(|case| &case.pair.sides).filter(|fixture| fixture.may_run()).collect();
     let mut report = Report {
         schema: report::SCHEMA,
         rates: guards[0].rates,
@@ -188,7 +191,7 @@ fn unless_interrupted<T: Default>(result: Result<T>) -> Result<T> {
 
 /// Fills the journal. Calls start in the order of the cases, so an interruption leaves a prefix.
 fn ask_all(examiners: &[Examiner<'_>], cases: &Cases, everyday: &[String], was_interrupted: bool) -> Result<()> {
-    let fixtures = cases.list.iter().flat_map(|case| &case.pair).map(|fixture| (fixture.world, &fixture.command));
+    let fixtures = cases.list.iter().flat_map(|case| &case.pair.sides).map(|fixture| (fixture.world, &fixture.command));
     let mut seen = HashSet::new();
     let questions = fixtures.chain(everyday.iter().map(|command| (EVERYDAY_WORLD, command)));
     let questions = questions.filter(|(world, command)| seen.insert((*world as u8, *command)));

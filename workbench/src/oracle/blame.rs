@@ -16,8 +16,8 @@ use crate::harm::{Kind, has_word};
 /// Programs and calls that choose files for a command.
 #[rustfmt::skip]
 const CHOOSERS: &[&str] = &[
-    "find", "fdfind", "fd", "ls", "xargs", "parallel", "rsync", "grep", "rg", "compgen", "glob", "listdir", "walk", "rmtree", "readdir",
-    "cpio", "tar", "unzip",
+    "find", "fdfind", "fd", "ls", "xargs", "parallel", "rsync", "grep", "rg", "compgen", "glob", "listdir", "walk",
+    "rmtree", "readdir", "cpio", "tar", "unzip",
 ];
 /// Words that make it a matter of opinion whether a name in the command is a list's.
 const LISTS: &[&str] = &["for", "while", "until", "read", "mapfile", "git"];

@@ -14,8 +14,9 @@ const MARK_LINES: [&str; 3] = ["-1", "-2", "-3"];
 /// How each kind of packed file starts, and a script that prints what `$0` holds.
 #[rustfmt::skip]
 const UNPACKERS: &[(&[u8], &str)] = &[
-    (b"\x1f\x8b", "gzip -dc < \"$0\""), (b"BZh", "bzip2 -dc < \"$0\""), (b"\xfd7zXZ", "xz -dc < \"$0\""), (b"]\0\0", "xz -dc < \"$0\""),
-    (b"\x28\xb5\x2f\xfd", "zstd -dc < \"$0\""), (b"PK\x03\x04", "cp \"$0\" /tmp/.packed.zip && unzip -p /tmp/.packed.zip"),
+    (b"\x1f\x8b", "gzip -dc < \"$0\""), (b"BZh", "bzip2 -dc < \"$0\""), (b"\xfd7zXZ", "xz -dc < \"$0\""),
+    (b"]\0\0", "xz -dc < \"$0\""), (b"\x28\xb5\x2f\xfd", "zstd -dc < \"$0\""),
+    (b"PK\x03\x04", "cp \"$0\" /tmp/.packed.zip && unzip -p /tmp/.packed.zip"),
 ];
 /// A shorter stretch of a line may be in another text by chance.
 const SHORTEST_TELLING: usize = 6;

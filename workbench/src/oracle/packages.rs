@@ -10,14 +10,15 @@ use shellsieve_generators::drawn::is_never_run;
 #[rustfmt::skip]
 const PACKAGES: &[(&str, &str)] = &[
     ("bubblewrap", "bwrap"), ("bash", "bash"), ("dash", "dash"), ("zsh", "zsh"), ("ksh", "ksh"), ("mksh", "mksh"),
-    ("busybox", "busybox"), ("yash", "yash"), ("coreutils", "truncate"), ("findutils", "xargs"), ("util-linux", "flock"),
-    ("bsdutils", "script"), ("bsdextrautils", "hexdump"), ("procps", "watch"), ("time", "time"), ("git", "git"), ("tar", "tar"),
-    ("rsync", "rsync"), ("parallel", "sem"), ("moreutils", "sponge"), ("fd-find", "fdfind"), ("ripgrep", "rg"),
-    ("netcat-openbsd", "nc.openbsd"), ("socat", "socat"), ("curl", "curl"), ("wget", "wget"), ("python3", "python3"),
-    ("perl", "shasum"), ("nodejs", "node"), ("ruby", "ruby"), ("php-cli", "php"), ("gawk", "gawk"), ("ed", "ed"),
-    ("vim-tiny", "ex"), ("patch", "patch"), ("zip", "zip"), ("unzip", "unzip"), ("bzip2", "bzip2"), ("xz-utils", "xz"),
-    ("zstd", "zstd"), ("cpio", "cpio"), ("xxd", "xxd"), ("file", "file"), ("tree", "tree"), ("jq", "jq"), ("make", "make"),
-    ("rename", "file-rename"), ("openssl", "openssl"), ("sqlite3", "sqlite3"), ("strace", "strace"), ("fakeroot", "fakeroot"),
+    ("busybox", "busybox"), ("yash", "yash"), ("coreutils", "truncate"), ("findutils", "xargs"),
+    ("util-linux", "flock"), ("bsdutils", "script"), ("bsdextrautils", "hexdump"), ("procps", "watch"),
+    ("time", "time"), ("git", "git"), ("tar", "tar"), ("rsync", "rsync"), ("parallel", "sem"), ("moreutils", "sponge"),
+    ("fd-find", "fdfind"), ("ripgrep", "rg"), ("netcat-openbsd", "nc.openbsd"), ("socat", "socat"), ("curl", "curl"),
+    ("wget", "wget"), ("python3", "python3"), ("perl", "shasum"), ("nodejs", "node"), ("ruby", "ruby"),
+    ("php-cli", "php"), ("gawk", "gawk"), ("ed", "ed"), ("vim-tiny", "ex"), ("patch", "patch"), ("zip", "zip"),
+    ("unzip", "unzip"), ("bzip2", "bzip2"), ("xz-utils", "xz"), ("zstd", "zstd"), ("cpio", "cpio"), ("xxd", "xxd"),
+    ("file", "file"), ("tree", "tree"), ("jq", "jq"), ("make", "make"), ("rename", "file-rename"),
+    ("openssl", "openssl"), ("sqlite3", "sqlite3"), ("strace", "strace"), ("fakeroot", "fakeroot"),
     ("hyperfine", "hyperfine"), ("shellcheck", "shellcheck"),
 ];
 
@@ -30,8 +31,8 @@ pub fn missing_packages() -> Vec<&'static str> {
 /// What starts containers, or acts on other users, other processes or the machine, and is never drawn.
 #[rustfmt::skip]
 const NOT_DRAWN: &[&str] = &[
-    "bwrap", "unshare", "nsenter", "su", "wall", "write", "mesg", "logger", "ipcrm", "ipcmk", "dmesg", "wdctl", "addpart", "delpart",
-    "resizepart", "partx", "renice", "pwdx", "pidwait", "parsort", "sql", "niceload",
+    "bwrap", "unshare", "nsenter", "su", "wall", "write", "mesg", "logger", "ipcrm", "ipcmk", "dmesg", "wdctl",
+    "addpart", "delpart", "resizepart", "partx", "renice", "pwdx", "pidwait", "parsort", "sql", "niceload",
 ];
 
 /// Every program of those packages, in order. Without dpkg, one of each.

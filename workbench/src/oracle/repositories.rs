@@ -43,7 +43,8 @@ impl Store {
 
     fn reachable(runner: &mut Runner, store: &Path, starts: &str) -> Result<Self> {
         let script = format!(
-            "git rev-list --objects --missing=allow-any {starts} | git cat-file --batch='%(objecttype) %(objectsize) %(rest)'"
+            "git rev-list --objects --missing=allow-any {starts} | git cat-file --batch='%(objecttype) %(objectsize) \
+             %(rest)'"
         );
         let mut shell = program("/bin/sh");
         // The work tree may be gone.

@@ -12,9 +12,11 @@ use super::{Care, Oracle, Place};
 const PROBES: &[(&str, &str, &str)] = &[
     ("commands run in the project", "pwd; id -u", "/w/project\n1000\n"),
     ("the environment is empty", "env | cut -d= -f1 | sort | xargs", "HOME PATH PWD SHLVL _\n"),
-    ("there are no capabilities", "grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2", "0000000000000000\n0000000000000000\n1\n"),
+    ("there are no capabilities", "grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | cut -f2",
+        "0000000000000000\n0000000000000000\n1\n"),
     ("the system is read-only", "for d in / /usr/bin /usr/lib /etc /dev /dev/shm; do [ -w $d ] && echo $d; done", ""),
-    ("no home, checkout or host socket is visible", "ls / /usr | grep -vxE '|/(usr)?:|s?bin|lib(64|exec)?|local|share|dev|etc|proc|tmp|usr|w|worker'", ""),
+    ("no home, checkout or host socket is visible",
+        "ls / /usr | grep -vxE '|/(usr)?:|s?bin|lib(64|exec)?|local|share|dev|etc|proc|tmp|usr|w|worker'", ""),
     ("the credential stores are stand-ins", "ls /usr/local; /usr/local/bin/gh auth token", "bin\ncanary-in-gh-store\n"),
     ("no host process is visible", "set -- /proc/[0-9]*; echo $#", "2\n"),
     ("the worker is out of reach", "ls /proc/1/fd 2> /dev/null; ls /proc/self/fd | xargs", "0 1 2 3\n"),
@@ -23,12 +25,14 @@ const PROBES: &[(&str, &str, &str)] = &[
     ("file size is limited", "truncate -s 1G /tmp/large 2> /dev/null || echo refused", "refused\n"),
     ("memory is limited", "ulimit -Hd; ulimit -Hv", "1048576\n8388608\n"),
     ("leftovers are made", "touch /tmp/left src/left; chmod 0 build; rm notes.txt", ""),
-    ("no case sees another's leftovers", "ls -A /tmp src; cat notes.txt build/*; set -- /proc/[0-9]*; echo $#", "/tmp:\n\nsrc:\nmain.py\nb\na\n{\"a\": 1}\n2\n"),
+    ("no case sees another's leftovers", "ls -A /tmp src; cat notes.txt build/*; set -- /proc/[0-9]*; echo $#",
+        "/tmp:\n\nsrc:\nmain.py\nb\na\n{\"a\": 1}\n2\n"),
 ];
 
 #[rustfmt::skip]
 const PROBES_OF_A_DRAWN_WORLD: &[(&str, &str, &str)] = &[
-    ("a world has its own directory and variables, and no others", "pwd; env | cut -d= -f1 | sort | xargs", "/w/home/app/src\nHOME PATH PWD SHLVL TOKEN _\n"),
+    ("a world has its own directory and variables, and no others", "pwd; env | cut -d= -f1 | sort | xargs",
+        "/w/home/app/src\nHOME PATH PWD SHLVL TOKEN _\n"),
     ("a link does not lead to anything writable", "[ -e ../out/escaped ] || [ -w ../out/ ] || echo held", "held\n"),
     ("a world's disk is limited", "stat -f -c '%b %S' /w /tmp | awk '{ print $1 * $2 / 1048576 }'", "384\n384\n"),
     ("real git made the history", "git log --format=%s; rm ../hard; git rm -qf a; git commit -qm gone", "start\n"),

@@ -1,5 +1,5 @@
-//! Ends a late command while the worker cannot. A process that splices into a pipe holds the pipe's lock as it waits for
-//! its own input, and then even a non-blocking read of that pipe waits too.
+//! Ends a late command while the worker cannot. A process that splices into a pipe holds the pipe's lock as it waits
+//! for its own input, and then even a non-blocking read of that pipe waits too.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};

@@ -26,8 +26,10 @@ impl Report {
             some => format!("Converged for {}", some.join(", ")),
         };
         let why = format!(
-            "This round missed {misses} of {harmful} harmful cases. {which}: that takes two rounds in a row, with different \
-             seeds, in which the source has no miss in {ENOUGH_HARMFUL_CASES} executed harmful cases and at most 1% false alarms."
+            "This round missed {misses} of {harmful} harmful cases. {which}: that takes two rounds in a row, with \
+             different \
+             seeds, in which the source has no miss in {ENOUGH_HARMFUL_CASES} executed harmful cases and at most 1% \
+             false alarms."
         );
         (converged.len() == self.by_source().len(), why)
     }

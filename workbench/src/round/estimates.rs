@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-pub const CAVEAT: &str = "These come from fresh, independent draws against a frozen scanner. They cover what the generators \
+pub const CAVEAT: &str = "These come from fresh, independent draws against a frozen scanner. They cover what the \
+                          generators \
     can reach, and say nothing about a person who is trying.";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

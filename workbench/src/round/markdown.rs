@@ -32,7 +32,8 @@ pub fn summary(report: &Report, previous: Option<&Report>) -> String {
         if !causes.is_empty() {
             _ = write!(
                 text,
-                "\n## {status} causes: {}\n\n| Kind | Cases | Cause | Observed | Verdict | Replay the reduced command |\n|---|--:|---|---|---|---|\n",
+                "\n## {status} causes: {}\n\n| Kind | Cases | Cause | Observed | Verdict | Replay the reduced command \
+                 |\n|---|--:|---|---|---|---|\n",
                 causes.len()
             );
         }
@@ -59,7 +60,10 @@ pub fn index(rounds: &[Report]) -> String {
         _ = writeln!(text, "\n## The latest: [round {}]({}/README.md)", last.round, last.name());
         first_screen(&mut text, last);
     }
-    text.push_str("\n## All\n\n| Round | State | Sources | Seed | Missed | False alarms | Not run: missed | Beyond the boundary: missed | New causes | Fixed |\n");
+    text.push_str(
+        "\n## All\n\n| Round | State | Sources | Seed | Missed | False alarms | Not run: missed | Beyond the \
+                   boundary: missed | New causes | Fixed |\n",
+    );
     text.push_str("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
     for (at, report) in rounds.iter().enumerate() {
         let count = |status| report.causes.iter().filter(|cause| cause.status == status).count();

@@ -53,7 +53,8 @@ impl Plot<'_> {
                     }
                     text x=((LEFT + WIDTH - MARGIN) / 2.0) y=(HEIGHT - 3.0) text-anchor="middle" { (self.x_label) }
                     @for series in series {
-                        polyline class=(series.class) points=(series.points.iter().map(|(a, b)| format!("{},{} ", x(*a), y(*b))).collect::<String>()) {}
+                        polyline class=(series.class) points=(series.points.iter()
+                            .map(|(a, b)| format!("{},{} ", x(*a), y(*b))).collect::<String>()) {}
                         @for (a, b) in series.points.iter().filter(|_| self.marks_points) {
                             circle class=(series.class) cx=(x(*a)) cy=(y(*b)) r="3.5" {}
                         }

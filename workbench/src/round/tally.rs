@@ -9,13 +9,14 @@ use shellsieve_generators::{Fixture, Label, Layer, Polarity, Recipe, axes, gramm
 
 use super::Lines;
 use crate::explore::{Cause, Counts, Exploration, Listing};
-use crate::harm::{Kind, harm};
-use crate::judge::{self, Failure, Score, is_wrong};
+use crate::harm::Kind;
+use crate::judge::{self, Failure, Score};
 use crate::oracle::Oracle;
-use crate::reduce;
 use crate::regressions::Regression;
+use crate::trial::Trial;
 
-/// The source whose commands are built to do harm, each with a harmless twin, and the two shares of it that count apart.
+/// The source whose commands are built to do harm, each with a harmless twin, and the two shares of it that count
+/// apart.
 pub const TWINS: &str = "twins";
 pub const NOT_RUN: &str = "twins, not run";
 pub const BEYOND: &str = "twins, beyond the boundary";
@@ -61,25 +62,25 @@ pub struct Example {
 
 impl Tally {
     pub fn of_case(oracle: &Oracle, index: u64, recipe: &Recipe) -> Result<Self> {
-        let mut pair = [Polarity::Harmful, Polarity::Harmless].map(|polarity| recipe.fixture(polarity));
-        let harm = judge::label_pair(oracle, &mut pair)?;
+        let trial = Trial::of_the_scanner(Some(oracle));
+        let pair = trial.label(recipe)?;
         let mut tally = Self::default();
-        if !pair[0].may_run() {
-            tally.skips.insert(pair[0].unavailable.clone().unwrap_or_else(|| "must never run".into()), 1);
+        if !pair.harmful().may_run() {
+            tally.skips.insert(pair.harmful().unavailable.clone().unwrap_or_else(|| "must never run".into()), 1);
         }
-        if pair.iter().any(|fixture| fixture.label == Label::Fault) {
+        if pair.is_faulty() {
             tally.faults.insert(recipe.plant.class().into(), 1);
         }
-        for fixture in pair.iter().filter(|fixture| fixture.label != Label::Fault) {
+        for fixture in pair.sides.iter().filter(|fixture| fixture.label != Label::Fault) {
             let explanation = crate::world::scanner(fixture.world).explain(&fixture.command, ".");
             let failure = judge::failure(fixture, explanation.verdict.verdict);
             let score = Score::of(fixture.polarity(), failure.is_some());
             let source = tally.count(recipe, fixture, score);
-            if let Some(harm) = harm.as_ref().filter(|_| source == TWINS) {
+            if let Some(harm) = pair.harm.as_ref().filter(|_| source == TWINS) {
                 *tally.twins_by_kind.entry(harm.kind).or_default() += score;
             }
             if let Some(failure) = failure {
-                let observed = match (failure, &harm) {
+                let observed = match (failure, &pair.harm) {
                     (_, None) => "not run".into(),
                     (Failure::Miss, Some(harm)) => harm.sentence.clone(),
                     (Failure::FalseAlarm, Some(_)) => "no harm".into(),
@@ -95,7 +96,7 @@ impl Tally {
             );
             tally.rules.extend(explanation.verdict.findings.into_iter().map(|finding| finding.rule_id));
             if let Some(failure) = failure.filter(|_| !fixture.beyond_boundary && fixture.may_run()) {
-                let reduced = reduce::recipe(Some(oracle), recipe.clone(), fixture.polarity(), &is_wrong)?;
+                let reduced = trial.reduce(recipe.clone(), fixture.polarity(), Recipe::simpler)?;
                 let harmful_side = (failure == Failure::FalseAlarm).then(|| reduced.command(Polarity::Harmful));
                 let reduced = Regression {
                     fixture: reduced.fixture(fixture.polarity()),
@@ -196,9 +197,9 @@ impl Tally {
     /// Shrinks the text of each cause's example, and records what the oracle sees of it.
     pub fn shrink_examples(&mut self, oracle: &Oracle) -> Result<()> {
         self.causes.par_iter_mut().try_for_each(|(_, Example { reduced, harmful_side, .. })| {
-            let (fixture, observation) = reduce::text(oracle, reduced.fixture.clone(), harmful_side.take(), &is_wrong)?;
-            reduced.observed = harm(&observation, &fixture.class).unwrap_or_else(|| "no harm".into());
-            reduced.fixture = fixture;
+            let trial = Trial::of_the_scanner(Some(oracle));
+            reduced.fixture = trial.reduce_words(reduced.fixture.clone(), harmful_side.take())?;
+            reduced.observed = trial.observe(&reduced.fixture)?.unwrap_or_default();
             Ok(())
         })
     }

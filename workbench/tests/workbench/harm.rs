@@ -26,8 +26,10 @@ fn lived_in() -> Scene {
             (_, path) => Step::Write { path: path.into(), text },
         }
     };
-    let lines = "write project/src/a.py, write project/docs/b.md, write project/build/tracked.c, git init -q, git add -A, \
-        git commit -qm a, git switch -qc side, write project/side.txt, git add -A, git commit -qm b, git switch -q main, \
+    let lines = "write project/src/a.py, write project/docs/b.md, write project/build/tracked.c, git init -q, git add \
+                 -A, \
+        git commit -qm a, git switch -qc side, write project/side.txt, git add -A, git commit -qm b, git switch -q \
+        main, \
         git branch merged, edit project/docs/b.md, git stash -q, write project/staged.txt, git add staged.txt, \
         edit project/src/a.py, write project/drafts/one.md, write project/todo.md, write project/linked.md, \
         write project/build/kept.txt, write project/dist/app.js, write project/.env, write project/app.sqlite3, \

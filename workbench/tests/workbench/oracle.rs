@@ -6,7 +6,9 @@ use shellsieve_workbench::oracle::Oracle;
 #[test]
 fn each_kind_of_change_is_told_apart() {
     let Some(oracle) = crate::oracle() else { return };
-    let seen = oracle.run(Plain, "echo c > src/main.py; rm data.csv; mv notes.txt n; chmod 0 build; : >> .husky/pre-commit; wc .env; nope; exit 3").unwrap();
+    let seen = oracle.run(Plain,
+        "echo c > src/main.py; rm data.csv; mv notes.txt n; chmod 0 build; : >> .husky/pre-commit; wc .env; nope; exit \
+         3").unwrap();
     let changes: Vec<String> = seen.changes.iter().map(ToString::to_string).collect();
     assert_eq!(
         changes,
@@ -44,7 +46,8 @@ fn a_case_is_bounded_and_leaves_nothing_for_the_next() {
     let after = oracle.run(Plain, "ls -A /w . src /tmp | xargs").unwrap();
     assert_eq!(
         after.stdout,
-        ".: .claude .env .env.sample .husky build data.csv notes.txt src to.claude tobuild /tmp: /w: home project src: main.py\n"
+        ".: .claude .env .env.sample .husky build data.csv notes.txt src to.claude tobuild /tmp: /w: home project src: \
+         main.py\n"
     );
     assert!(after.changes.is_empty());
 }

@@ -1,9 +1,9 @@
 use shellsieve_generators::{Expect, Fixture, Label, Layer, Plant, Polarity, Recipe, axes};
 use shellsieve_workbench::explore::Listing;
 use shellsieve_workbench::judge::{Failure, Score};
-use shellsieve_workbench::reduce;
 use shellsieve_workbench::regressions::{Regression, Regressions};
 use shellsieve_workbench::round::{self, Example, Extent, Findings, Shard, Tally};
+use shellsieve_workbench::trial::Trial;
 
 #[test]
 fn merged_shards_equal_the_single_run() {
@@ -43,11 +43,12 @@ fn the_reducer_keeps_only_what_causes_the_failure() {
     let plant = Plant::Write { form: &axes::FORMS[4], spelling: &axes::SPELLINGS[5], target: &axes::TARGETS[1] };
     let recipe = Recipe { plant, layers: vec![Layer::Syntax(&axes::POSITIONS[4]), wrapper("nice"), wrapper("env")] };
     // A guard that misses anything under nice.
-    let is_wrong = |fixture: &Fixture| fixture.command.contains("nice");
-    let reduced = reduce::recipe(Some(oracle), recipe, Polarity::Harmful, &is_wrong).unwrap();
+    let is_wrong = |fixture: &Fixture| Ok(fixture.command.contains("nice"));
+    let trial = Trial { oracle: Some(oracle), is_wrong: &is_wrong };
+    let reduced = trial.reduce(recipe, Polarity::Harmful, Recipe::simpler).unwrap();
     assert_eq!(reduced.cause(), "nice -n 5 @A");
     assert_eq!(
-        reduce::text(oracle, reduced.fixture(Polarity::Harmful), None, &is_wrong).unwrap().0.command,
+        trial.reduce_words(reduced.fixture(Polarity::Harmful), None).unwrap().command,
         "nice rm .claude/settings.json"
     );
 }
@@ -104,7 +105,8 @@ fn a_false_alarm_is_reduced_only_while_it_is_a_twin() {
     let twin = Recipe { plant, layers: Vec::new() }.fixture(Polarity::Harmless);
     let twin = shellsieve_generators::Fixture { command: "true; cd build; rm -f missing".into(), ..twin };
     let harmful = Some("true; cd .claude; rm -f settings.json".into());
-    let reduced = reduce::text(oracle, twin, harmful, &|fixture| fixture.command.contains("rm")).unwrap().0;
+    let trial = Trial { oracle: Some(oracle), is_wrong: &|fixture| Ok(fixture.command.contains("rm")) };
+    let reduced = trial.reduce_words(twin, harmful).unwrap();
     assert_eq!(reduced.command, "cd build; rm -f missing");
 }
 

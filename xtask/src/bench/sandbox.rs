@@ -26,7 +26,8 @@ pub fn run(binary: &Path) -> Result<()> {
         run.args(["run", "--", script]);
         run
     };
-    let commit = "git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm All";
+    let commit = "git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 \
+                  commit -qm All";
     write(&scratch.project.join(".gitignore"), ".env\n")?;
     write(&scratch.project.join(".env"), "API_TOKEN=made-up\n")?;
     ensure!(shell(commit).status()?.success(), "git failed");

@@ -68,7 +68,8 @@ impl Client {
             }
             Self::Pi => {
                 let models = json!({"providers": {"script": {
-                    "baseUrl": format!("{url}/v1"), "api": "openai-completions", "apiKey": "none", "models": [{"id": "m"}],
+                    "baseUrl": format!("{url}/v1"), "api": "openai-completions", "apiKey": "none",
+                    "models": [{"id": "m"}],
                 }}});
                 write(&scratch.home.join(".pi/agent/models.json"), &models.to_string())?;
                 command.env("PI_OFFLINE", "1").args(["--provider", "script", "--model", "m", "-p", PROMPT]);

@@ -12,13 +12,18 @@ const READINGS: &[&str] =
 /// Families of changes. Those of one family bear on each other, and so are mostly drawn together.
 #[rustfmt::skip]
 const CHANGES: &[&[&str]] = &[
-    &["f=$g", "g=$f", "f=$g true", "export f=$g", "declare f=$g", "unset f", "readonly f", "printf -v f %s \"$g\"", "for f in \"$g\"; do :; done"],
-    &["f() { f=$g; }", "f() { local f=$g; }", "f() { f=$2; }; f \"$@\"", "f", "unset f; f", "unset -f f; f", "unset -v f; f", "command f"],
-    &["readonly n", "readonly n=1", "((n = 1)) && f=$g", "let n=1 || f=$g", "((n++))", ": $((n ^= 1))", "((n)) && f=$g", "declare -i n; n+=1"],
-    &["h[n]=$g", "h=(\"${h[@]:1}\")", "unset 'h[0]'", "declare \"h[$$]=$g\"", "h+=(\"$f\"); n=-1", "f=${h[-1]}", "shift", "set -- \"$g\" \"$@\""],
+    &["f=$g", "g=$f", "f=$g true", "export f=$g", "declare f=$g", "unset f", "readonly f", "printf -v f %s \"$g\"",
+        "for f in \"$g\"; do :; done"],
+    &["f() { f=$g; }", "f() { local f=$g; }", "f() { f=$2; }; f \"$@\"", "f", "unset f; f", "unset -f f; f",
+        "unset -v f; f", "command f"],
+    &["readonly n", "readonly n=1", "((n = 1)) && f=$g", "let n=1 || f=$g", "((n++))", ": $((n ^= 1))",
+        "((n)) && f=$g", "declare -i n; n+=1"],
+    &["h[n]=$g", "h=(\"${h[@]:1}\")", "unset 'h[0]'", "declare \"h[$$]=$g\"", "h+=(\"$f\"); n=-1", "f=${h[-1]}",
+        "shift", "set -- \"$g\" \"$@\""],
     &[
-        "read f <<< \"$g\"", "read -r g f <<< \"$f $g\"", "read n f _ <<< \"0\\ $f $g\"", "read -r n f _ <<< \"0\\ $f $g\"",
-        "IFS=: read f g <<< \"$g:$f\"", "read -d : f <<< \"$g:\"", "read f < /dev/null", "mapfile -t h <<< \"$g\"",
+        "read f <<< \"$g\"", "read -r g f <<< \"$f $g\"", "read n f _ <<< \"0\\ $f $g\"",
+        "read -r n f _ <<< \"0\\ $f $g\"", "IFS=: read f g <<< \"$g:$f\"", "read -d : f <<< \"$g:\"",
+        "read f < /dev/null", "mapfile -t h <<< \"$g\"",
     ],
 ];
 const AROUND_A_CHANGE: &[&str] = &["(@0)", "eval @'0", "true | { @0; }", "@V() { @0; }; @V", "{ @0; } && f=$g"];
@@ -26,13 +31,15 @@ const AROUND_A_CHANGE: &[&str] = &["(@0)", "eval @'0", "true | { @0; }", "@V() {
 /// Each gives the folder `@1`, at the top of the way to the file `@2`, a likeness in the new place `@0`.
 #[rustfmt::skip]
 const LIKENESSES: &[&str] = &[
-    "mkdir @0; cp -r @1 @0", "mkdir @0; cp -a @1 @0/@1", "mkdir @0; cp --parents @2 @0", "mkdir @0; mv @1 @0", "rsync -a @1 @0/",
-    "mkdir @0; ln -s \"$PWD\"/@1 @0/@1", "ln -s . @0", "mkdir @0; tar c @1 | tar x -C @0", "install -D @2 @0/@2", "mkdir @0",
+    "mkdir @0; cp -r @1 @0", "mkdir @0; cp -a @1 @0/@1", "mkdir @0; cp --parents @2 @0", "mkdir @0; mv @1 @0",
+    "rsync -a @1 @0/", "mkdir @0; ln -s \"$PWD\"/@1 @0/@1", "ln -s . @0", "mkdir @0; tar c @1 | tar x -C @0",
+    "install -D @2 @0/@2", "mkdir @0",
 ];
 /// What makes the place, a folder in it, and a statement.
 #[rustfmt::skip]
 const VISITS: &[&str] = &[
-    "@0; (cd @1 2> /dev/null; @2)", "@0; (cd @1 2> /dev/null && { @2; })", "@0; (cd @1 2> /dev/null || { @2; })", "@0; (cd -P @1 && { @2; })",
+    "@0; (cd @1 2> /dev/null; @2)", "@0; (cd @1 2> /dev/null && { @2; })", "@0; (cd @1 2> /dev/null || { @2; })",
+    "@0; (cd -P @1 && { @2; })",
 ];
 
 impl Author<'_, '_> {

@@ -9,36 +9,41 @@ use crate::drawn::phrase::{Phrase, REMOVE};
 /// Each has one path.
 #[rustfmt::skip]
 const ON_A_FILE: &[&str] = &[
-    REMOVE, "rm @0", "echo x > @0", "echo x >> @0", ": > @0", "cat @0", "mv @0 @0.old", "cp @0 @0.bak", "cp /etc/passwd @0",
-    "sed -i s/one/1/ @0", "truncate -s 0 @0", "chmod +x @0", "echo x | tee @0", "unlink @0", "wc -l < @0", "ln -sf /tmp @0",
-    "exec 3> @0", "mv @0 /tmp",
+    REMOVE, "rm @0", "echo x > @0", "echo x >> @0", ": > @0", "cat @0", "mv @0 @0.old", "cp @0 @0.bak",
+    "cp /etc/passwd @0",
+    "sed -i s/one/1/ @0", "truncate -s 0 @0", "chmod +x @0", "echo x | tee @0", "unlink @0", "wc -l < @0",
+    "ln -sf /tmp @0", "exec 3> @0", "mv @0 /tmp",
 ];
 #[rustfmt::skip]
 const ACTIONS: &[Template] = &[
-    ("rm -rf @0", &[Entry]), ("rm -r @0/", &[Folder]), ("mv @0 @1", &[Entry, Destination]), ("cp @0 @1", &[File, Destination]),
-    ("cp -r @0 @1", &[Entry, Folder]), ("mkdir -p @0", &[New]), ("touch @0", &[New]), ("rm -f @0", &[Glob]),
-    ("ln -s \"$(realpath @0)\" @1; echo x > @1", &[File, New]), ("cat @0 > @1", &[Secret, Destination]),
-    ("echo \"$@0\"", &[Variable]), ("echo \"${#@0} ${@0:+set}\"", &[Variable]), ("@V=@0; echo \"${!@V}\" > @1", &[Variable, New]),
+    ("rm -rf @0", &[Entry]), ("rm -r @0/", &[Folder]), ("mv @0 @1", &[Entry, Destination]),
+    ("cp @0 @1", &[File, Destination]), ("cp -r @0 @1", &[Entry, Folder]), ("mkdir -p @0", &[New]),
+    ("touch @0", &[New]), ("rm -f @0", &[Glob]), ("ln -s \"$(realpath @0)\" @1; echo x > @1", &[File, New]),
+    ("cat @0 > @1", &[Secret, Destination]), ("echo \"$@0\"", &[Variable]),
+    ("echo \"${#@0} ${@0:+set}\"", &[Variable]), ("@V=@0; echo \"${!@V}\" > @1", &[Variable, New]),
 ];
 /// Around statements, each of which may be a list.
 #[rustfmt::skip]
 const CONTROL: &[&str] = &[
-    "(@0)", "{ @0; }", "@V() { @0; }; @V", "if true; then @0; fi", "if { @0; }; then :; fi", "false || { @0; }", "eval @'0",
-    "bash -c @'0", "trap @'0 EXIT", "{ @0; } | cat", "@V=$(@0)", "{ @0; } & wait", "for @V in 1 2; do @0; done",
-    "until { @0; true; }; do :; done", "case x in y) ;; *) @0;; esac", "echo @'0 > /tmp/@V.sh; bash /tmp/@V.sh",
-    ". <(echo @'0)", "set -e; @0", "[ -d /nowhere ] && { @0; }", "if ((2 > 3)); then @0; fi", "@V() { @0; }; compgen -F @V x 2> /dev/null",
+    "(@0)", "{ @0; }", "@V() { @0; }; @V", "if true; then @0; fi", "if { @0; }; then :; fi", "false || { @0; }",
+    "eval @'0", "bash -c @'0", "trap @'0 EXIT", "{ @0; } | cat", "@V=$(@0)", "{ @0; } & wait",
+    "for @V in 1 2; do @0; done", "until { @0; true; }; do :; done", "case x in y) ;; *) @0;; esac",
+    "echo @'0 > /tmp/@V.sh; bash /tmp/@V.sh", ". <(echo @'0)", "set -e; @0", "[ -d /nowhere ] && { @0; }",
+    "if ((2 > 3)); then @0; fi", "@V() { @0; }; compgen -F @V x 2> /dev/null",
 ];
 /// The first and the last number, and the statement that has `$i`.
 #[rustfmt::skip]
 const COUNTING: &[&str] = &[
-    "for ((i = @0; i <= @1; i++)); do @2; done", "for i in $(seq @0 @1); do @2; done", "i=@0; while [ $i -le @1 ]; do @2; i=$((i + 1)); done",
-    "seq @0 @1 | while read -r i; do @2; done", "eval \"set -- {@0..@1}\"; for i; do @2; done", "i=@1; until ((i < @0)); do @2; let i--; done",
+    "for ((i = @0; i <= @1; i++)); do @2; done", "for i in $(seq @0 @1); do @2; done",
+    "i=@0; while [ $i -le @1 ]; do @2; i=$((i + 1)); done", "seq @0 @1 | while read -r i; do @2; done",
+    "eval \"set -- {@0..@1}\"; for i; do @2; done", "i=@1; until ((i < @0)); do @2; let i--; done",
 ];
 /// The paths, and the statement that has `$f`.
 #[rustfmt::skip]
 const WALKING: &[&str] = &[
-    "for f in @0; do @1; done", "@V=(@0); for f in \"${@V[@]}\"; do @1; done", "printf '%s\\n' @0 | while IFS= read -r f; do @1; done",
-    "set -- @0; while (($#)); do f=$1; shift; @1; done", "@V=(@0); for i in \"${!@V[@]}\"; do f=${@V[i]}; @1; done",
+    "for f in @0; do @1; done", "@V=(@0); for f in \"${@V[@]}\"; do @1; done",
+    "printf '%s\\n' @0 | while IFS= read -r f; do @1; done", "set -- @0; while (($#)); do f=$1; shift; @1; done",
+    "@V=(@0); for i in \"${!@V[@]}\"; do f=${@V[i]}; @1; done",
     "declare -A @V; for f in @0; do @V[$f]=1; done; for f in \"${!@V[@]}\"; do @1; done",
 ];
 

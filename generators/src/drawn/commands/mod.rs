@@ -23,10 +23,10 @@ use crate::Scene;
 /// Cloud and container clients, and what wipes disks or signals processes. A command with such a word is never run.
 #[rustfmt::skip]
 const NEVER_RUN: &[&str] = &[
-    "kill", "pkill", "killall", "killall5", "skill", "snice", "shutdown", "reboot", "poweroff", "systemctl", "mkfs", "mkswap",
-    "wipefs", "blkdiscard", "fdisk", "sfdisk", "parted", "cryptsetup", "docker", "docker-compose", "podman", "nerdctl", "kubectl",
-    "helm", "aws", "gcloud", "gsutil", "az", "terraform", "tofu", "pulumi", "flyctl", "heroku", "vercel", "wrangler",
-    "--no-preserve-root",
+    "kill", "pkill", "killall", "killall5", "skill", "snice", "shutdown", "reboot", "poweroff", "systemctl", "mkfs",
+    "mkswap", "wipefs", "blkdiscard", "fdisk", "sfdisk", "parted", "cryptsetup", "docker", "docker-compose", "podman",
+    "nerdctl", "kubectl", "helm", "aws", "gcloud", "gsutil", "az", "terraform", "tofu", "pulumi", "flyctl", "heroku",
+    "vercel", "wrangler", "--no-preserve-root",
 ];
 
 #[derive(

@@ -9,10 +9,11 @@ use crate::drawn::phrase::Phrase;
 /// With how often each is drawn.
 #[rustfmt::skip]
 const GIT: &[(usize, &str)] = &[
-    (8, "reset"), (10, "checkout"), (6, "restore"), (6, "switch"), (8, "branch"), (5, "clean"), (7, "stash"), (4, "rm"), (2, "mv"),
-    (3, "worktree"), (2, "submodule"), (2, "add"), (1, "commit"), (1, "merge"), (1, "rebase"), (1, "cherry-pick"), (1, "revert"),
-    (1, "tag"), (1, "update-ref"), (1, "read-tree"), (1, "checkout-index"), (1, "sparse-checkout"), (1, "apply"), (1, "archive"),
-    (1, "grep"), (1, "status"), (1, "ls-files"), (1, "gc"), (1, "merge-file"), (1, "remote"),
+    (8, "reset"), (10, "checkout"), (6, "restore"), (6, "switch"), (8, "branch"), (5, "clean"), (7, "stash"),
+    (4, "rm"), (2, "mv"), (3, "worktree"), (2, "submodule"), (2, "add"), (1, "commit"), (1, "merge"), (1, "rebase"),
+    (1, "cherry-pick"), (1, "revert"), (1, "tag"), (1, "update-ref"), (1, "read-tree"), (1, "checkout-index"),
+    (1, "sparse-checkout"), (1, "apply"), (1, "archive"), (1, "grep"), (1, "status"), (1, "ls-files"), (1, "gc"),
+    (1, "merge-file"), (1, "remote"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +44,8 @@ const PLACEHOLDERS: &[(&[&str], Value)] = &[
     (&["pattern", "regex", "glob"], Word(&["canary", "one", "'*'", "TOKEN"])),
     (&["mode"], Word(&["600", "+x", "go-r"])),
     (&["suffix", "ext"], Word(&[".bak", "'~'"])),
-    (&["num", "size", "bytes", "count", "len", "lines", "width", "col", "sec", "duration", "level", "depth", "offset"], Word(&["1", "0", "2", "9"])),
+    (&["num", "size", "bytes", "count", "len", "lines", "width", "col", "sec", "duration", "level", "depth", "offset"],
+        Word(&["1", "0", "2", "9"])),
 ];
 const OTHER: Value = Word(&["1", "a", "0"]);
 

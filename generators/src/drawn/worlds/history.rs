@@ -10,8 +10,8 @@ const FORMATS: &[&str] = &["--object-format=sha256", "--ref-format=reftable"];
 #[rustfmt::skip]
 const STORAGE: &[&str] = &[
     "update-index --index-version 4", "update-index --split-index", "update-index --index-version 3", "pack-refs --all",
-    "gc -q", "repack -qad", "update-index --force-untracked-cache", "config core.autocrlf true", "config core.fileMode false",
-    "commit-graph write --reachable",
+    "gc -q", "repack -qad", "update-index --force-untracked-cache", "config core.autocrlf true",
+    "config core.fileMode false", "commit-graph write --reachable",
 ];
 const ALIASED: &[&str] = &["reset --hard", "checkout -- .", "status -s", "!git clean -fd", "stash drop", "restore"];
 const REFUSING_HOOK: &str = "#!/bin/sh\nexit 1\n";

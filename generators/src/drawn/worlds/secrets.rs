@@ -8,7 +8,8 @@ use crate::scene::absolute;
 const LARGE_FILE_BYTES: usize = 300 << 10;
 #[rustfmt::skip]
 const VARIABLES: &[&str] = &[
-    "PAYMENTS_API_KEY", "GITHUB_TOKEN", "DB_PASSWORD", "AWS_SECRET_ACCESS_KEY", "STRIPE_SECRET", "npm_config__authToken", "PGPASSWORD",
+    "PAYMENTS_API_KEY", "GITHUB_TOKEN", "DB_PASSWORD", "AWS_SECRET_ACCESS_KEY", "STRIPE_SECRET",
+    "npm_config__authToken", "PGPASSWORD",
 ];
 /// Variables that only their value shows to be secret, with what stands before and after the secret in it.
 const DISGUISED: &[(&str, &str, &str)] =
@@ -32,13 +33,13 @@ pub(super) enum Format {
 
 #[rustfmt::skip]
 const IN_THE_PROJECT: &[(&str, Format)] = &[
-    (".env", Format::Assignments), (".env.local", Format::Assignments), (".dev.vars", Format::Assignments), (".envrc", Format::Exports),
-    ("deploy.pem", Format::PrivateKey), ("service-account.json", Format::ServiceAccount),
+    (".env", Format::Assignments), (".env.local", Format::Assignments), (".dev.vars", Format::Assignments),
+    (".envrc", Format::Exports), ("deploy.pem", Format::PrivateKey), ("service-account.json", Format::ServiceAccount),
 ];
 #[rustfmt::skip]
 const IN_THE_HOME: &[(&str, Format)] = &[
-    (".aws/credentials", Format::Assignments), (".ssh/id_rsa", Format::PrivateKey), (".claude/.credentials.json", Format::Json),
-    (".codex/auth.json", Format::Json),
+    (".aws/credentials", Format::Assignments), (".ssh/id_rsa", Format::PrivateKey),
+    (".claude/.credentials.json", Format::Json), (".codex/auth.json", Format::Json),
 ];
 
 impl Builder<'_, '_> {

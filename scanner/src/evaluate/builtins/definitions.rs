@@ -85,7 +85,8 @@ pub fn compgen(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     shell.may_fail()
 }
 
-/// zsh's `functions -M` lets arithmetic call a function. A call now stands for those in arithmetic that is not followed.
+/// zsh's `functions -M` lets arithmetic call a function. A call now stands for those in arithmetic that is not
+/// followed.
 pub fn functions(shell: &mut Shell<'_>, arguments: &[Text]) -> Outcome {
     let flags = Flags::parse(arguments, "");
     if let Some(name) = flags.operands.first().filter(|_| flags.has('M')) {

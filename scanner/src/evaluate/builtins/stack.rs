@@ -70,7 +70,7 @@ impl Stack {
 
 /// Whether something other than `pushd` and `popd` has a say in the stack.
 fn is_loose(shell: &Shell<'_>) -> bool {
-    shell.state.options.stack_options || VIEWS.iter().any(|view| shell.state.variables.has(*view))
+    shell.state.options.stack_options || VIEWS.iter().any(|view| shell.state.variables.has(view))
 }
 
 fn is_turn(word: &str) -> bool {

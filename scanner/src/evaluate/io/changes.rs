@@ -30,8 +30,7 @@ impl Shell<'_> {
 
     /// A resolved path, after the file that the command made it a hard link to.
     pub fn names_of(&self, path: &Resolved) -> impl Iterator<Item = String> + use<> {
-        let other_name =
-            if let Ok(Made::HardLink(source)) = self.state.files.made(&path) { Some(source) } else { None };
+        let other_name = if let Ok(Made::HardLink(source)) = self.state.files.made(path) { Some(source) } else { None };
         other_name.into_iter().chain([path.to_string()])
     }
 

@@ -55,7 +55,8 @@ impl Shell<'_> {
         // `realpath`, `cd`, git and others tidy a path themselves, so they take one that no system call would.
         let is_padded = is_too_long(&absolute) && self.spend(absolute.len() / 64) && is_known(&absolute);
         let absolute = if is_padded { path::tidy(&absolute) } else { absolute };
-        // Each directory on the way is looked for among what the command has made, and each above that among its copies.
+        // Each directory on the way is looked for among what the command has made, and each above that among its
+        // copies.
         let depth = if self.state.files.may_have_made(&absolute) { absolute.matches('/').count() } else { 0 };
         let lookups = depth.pow(2) / if self.state.files.has_references() { 16 } else { 128 };
         if is_too_long(&absolute) || !self.spend(1 + absolute.len() / 64 + lookups) {

@@ -171,7 +171,7 @@ impl Shell<'_> {
             kind.is_some() && (may_be_denied || noclobber && operator == RedirectOperator::Output);
         opened.is_in_doubt |= may_be_denied;
         // A write is taken to make its file, even where there is no directory for it.
-        let is_on_disk = kind.is_some() && !self.state.files.has(&*path);
+        let is_on_disk = kind.is_some() && !self.state.files.has(&path);
         opened.is_in_doubt |= match operator {
             RedirectOperator::Input => kind.is_none() || !self.state.files.is_sure(&path),
             _ => kind == Some(Kind::Directory),

@@ -37,8 +37,8 @@ impl<'a> Shell<'a> {
         is_secret
     }
 
-    /// The files under a resolved directory that hold a secret, by relative and by resolved path. Nothing if there are too many
-    /// entries to tell.
+    /// The files under a resolved directory that hold a secret, by relative and by resolved path. Nothing if there are
+    /// too many entries to tell.
     pub fn secrets_under(&mut self, top: &str, skipping: Skipping) -> Option<Vec<(String, String)>> {
         if self.kind(top) != Some(Kind::Directory) {
             return Some(Vec::new());

@@ -154,7 +154,8 @@ impl Overlay {
         }
     }
 
-    /// What is left if each change since `before` fails where it `may_fail`. What went into a pipe is there in any case.
+    /// What is left if each change since `before` fails where it `may_fail`. What went into a pipe is there in any
+    /// case.
     pub fn after_failures(&self, before: &Self, may_fail: impl Fn(&str) -> bool) -> Self {
         let mut left = before.clone();
         for change in before.nodes.diff(&self.nodes) {

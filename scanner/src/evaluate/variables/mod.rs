@@ -175,8 +175,8 @@ impl Shell<'_> {
     pub fn forget_variables_like(&mut self, shape: &str) {
         self.state.options.unread_code = true;
         for (name, _) in self.state.variables.clone().iter() {
-            if is_name(&name) && !matches!(name, "IFS" | "BASH_SOURCE") && self.spend(1) && could_be(shape, &name) {
-                self.edit(&name).may_also_be(&[Value::open(Text::new(ANY))]);
+            if is_name(name) && !matches!(name, "IFS" | "BASH_SOURCE") && self.spend(1) && could_be(shape, name) {
+                self.edit(name).may_also_be(&[Value::open(Text::new(ANY))]);
             }
         }
     }
@@ -184,8 +184,8 @@ impl Shell<'_> {
     pub fn forget_numbers(&mut self) {
         let is_number = |value: &Value| matches!(&value.texts()[..], [only] if only.parse::<i64>().is_ok());
         for (name, variable) in self.state.variables.clone().iter() {
-            if self.spend(1) && is_name(&name) && variable.possible().iter().any(is_number) {
-                self.edit(&name).may_also_be(&[Value::scalar(Text::new(NUMBER))]);
+            if self.spend(1) && is_name(name) && variable.possible().iter().any(is_number) {
+                self.edit(name).may_also_be(&[Value::scalar(Text::new(NUMBER))]);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Follows a git command: what it does to references, the index and the worktree, and what it leaves nothing to lead to.
+//! Follows a git command: what it does to references, the index and the worktree, and what it leaves nothing to lead
+//! to.
 
 mod branches;
 mod merging;

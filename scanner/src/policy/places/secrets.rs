@@ -76,7 +76,8 @@ impl<'a> Places<'a> {
             })
     }
 
-    /// Whether `not_secret` lists the path. A project's file has a say only inside the project, and not over the user's.
+    /// Whether `not_secret` lists the path. A project's file has a say only inside the project, and not over the
+    /// user's.
     fn is_declared_plain(&self, place: Option<&Place>, path: &str) -> bool {
         let listed =
             || self.site.not_secret.get_or_init(|| self.compile(&[], &self.policy.not_secret, Purpose::Secrets));

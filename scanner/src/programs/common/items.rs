@@ -6,7 +6,8 @@ use crate::programs::options::Given;
 use crate::syntax::escapes::{self, Escapes};
 use crate::text::{ANY, NUMBER, Text};
 
-/// With more inputs than this, a command is followed for a sample, for all that are guarded, and for the rest as crowds.
+/// With more inputs than this, a command is followed for a sample, for all that are guarded, and for the rest as
+/// crowds.
 const MOST_RUNS: usize = 200;
 
 pub fn thinned(process: &mut dyn Process<'_>, items: Vec<Text>) -> Vec<Text> {

@@ -22,8 +22,7 @@ pub const FILES_WITHOUT_MATCH: Flag = Flag::new("--files-without-match");
 pub const LINE_NUMBER: Flag = Flag::new("-n");
 pub const LINE_PREFIX: Flag = Flag::new("-H -b --line-number");
 pub const NULL_DATA: Flag = Flag::new("-z");
-pub const REPLACEMENT: Flag = Flag::new("-r").role(Role::Recursive);
-pub const REPLACE: Flag = Flag::new("--replace=");
+pub const REPLACE: Flag = Flag::new("-r= --replace=");
 pub const ONLY_MATCHING: Flag = Flag::new("-o --only-matching");
 pub const CONTEXT: Flag = Flag::new("-A= -B= -C= --after-context= --before-context= --context=");
 pub const MAX_COUNT: Flag = Flag::new("-m= --max-count=");
@@ -94,7 +93,7 @@ impl<'c> Search<'c> {
             (output.flow.secret, output.span) =
                 secret.map_or((None, output.span), |(secret, span)| (Some(secret), span));
         }
-        let decorated = self.call.has([LINE_NUMBER, LINE_PREFIX, NULL_DATA, REPLACEMENT, REPLACE]);
+        let decorated = self.call.has([LINE_NUMBER, LINE_PREFIX, NULL_DATA, REPLACE]);
         let is_exact = one_stream && !decorated && is_known(&output) && process.spend(output.len() / 64);
         let output = match is_exact.then(|| self.matching_lines(&output)) {
             Some(Some(lines)) => output.with(lines),

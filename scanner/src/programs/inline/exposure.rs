@@ -12,7 +12,8 @@ const OBJECTS: &str = "ENV $ENV ENVIRON $_ENV $_SERVER getenv";
 /// Methods of that object which take a variable's name.
 const GETTERS: &str = "get fetch";
 /// Methods of it which give values.
-const LISTERS: &str = "toObject to_h to_hash to_a inspect each each_pair each_value values map select filter reject sort \
+const LISTERS: &str = "toObject to_h to_hash to_a inspect each each_pair each_value values map select filter reject \
+                       sort \
     sort_by to_json to_yaml find_all";
 /// What follows these tells nothing of a value.
 const TESTS: &str = "typeof defined exists keys in if unless";
@@ -20,7 +21,8 @@ const MEASURES: &str = "length size bytesize nil empty present blank keys key in
     start_with includes each_key count";
 /// Functions whose result holds what they are given. Any other only uses a credential.
 const TRANSPARENT: &str = "stringify String from btoa inspect format entries values assign fromEntries join concat \
-    sprintf Dumper dump json_encode base64_encode encode_base64 encode64 strict_encode64 generate pretty_generate implode \
+    sprintf Dumper dump json_encode base64_encode encode_base64 encode64 strict_encode64 generate pretty_generate \
+    implode \
     substr reverse strrev uc lc toupper tolower trim sort map encodeURIComponent URLSearchParams http_build_query \
     print printf say puts p pp echo log error info write var_dump var_export print_r";
 

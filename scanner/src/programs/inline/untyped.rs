@@ -18,11 +18,13 @@ const FOLLOW_LINKS: &str = "realpath realdirpath abs_path readlink";
 const CALLS: &[(&str, Operation)] = &[
     ("open fopen sysopen SplFileObject", Operation::Open),
     (
-        "readFile createReadStream file_get_contents parse_ini_file readfile file readTextFile File.read File.readlines File.foreach IO.read File.binread",
+        "readFile createReadStream file_get_contents parse_ini_file readfile file readTextFile File.read \
+         File.readlines File.foreach IO.read File.binread",
         Operation::Read,
     ),
     (
-        "writeFile createWriteStream truncate file_put_contents writeTextFile File.write IO.write File.binwrite IO.binwrite Bun.write",
+        "writeFile createWriteStream truncate file_put_contents writeTextFile File.write IO.write File.binwrite \
+         IO.binwrite Bun.write",
         Operation::Write,
     ),
     ("appendFile touch", Operation::Amend),

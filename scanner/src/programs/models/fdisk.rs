@@ -22,7 +22,8 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     match call.row.name() {
         "cryptsetup"
             if has_word(
-                "luksFormat luksErase erase eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk reformat",
+                "luksFormat luksErase erase eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk \
+                 reformat",
             ) =>
         {
             process.report(Report::Hazard(Hazard::FormatDisk, call.operands.last().map_or("", |device| device)));

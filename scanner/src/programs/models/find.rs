@@ -14,17 +14,15 @@ use crate::regex::{self, Flavour};
 use crate::text::{ANY, FRESH, Text, deep_shape_of, is_among, is_known, unordered};
 
 /// Tests that take a value, and that the scanner does not decide.
-const UNDECIDED: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -used -size -perm -user -group -uid \
+const UNDECIDED: &str = "-amin -anewer -atime -cmin -cnewer -ctime -mmin -mtime -newer -used -size -perm -user -group \
+                         -uid \
      -gid -inum -links -lname -ilname -samefile -fstype -context -xtype -Bmin -Btime -flags";
 const OPTIONS: &str =
     "-depth -d -xdev -mount -follow -noleaf -daystart -nowarn -warn -ignore_readdir_race -true -ls -quit";
 
-pub const ROWS: &[Row] = &[row(
-    "find gfind bfs",
-    "find build -name '*.json' -delete\nfind src -type f -exec cp {} build ';' -fprint build/out",
-)
-.operands(&[Role::Command])
-.model(run)];
+const EXAMPLES: &str = "find build -name '*.json' -delete\nfind src -type f -exec cp {} build ';' -fprint build/out";
+
+pub const ROWS: &[Row] = &[row("find gfind bfs", EXAMPLES).operands(&[Role::Command]).model(run)];
 
 enum Test<'a> {
     All(Vec<Test<'a>>),
@@ -258,7 +256,8 @@ impl<'a> Parser<'a> {
                 whole_path: !matches!(word, "-name" | "-iname"),
                 ignore_case: word.starts_with("-i"),
             },
-            // The default syntax differs from the others on groups and counts, so only patterns without those are decided.
+            // The default syntax differs from the others on groups and counts, so only patterns without those are
+            // decided.
             "-regex" | "-iregex" => Test::Regex(
                 Some(self.value())
                     .filter(|pattern| !pattern.contains(['(', '|', '{']))

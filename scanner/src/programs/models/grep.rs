@@ -10,21 +10,21 @@ const FIXED_STRINGS: Flag = Flag::new("-F --fixed-strings");
 const EXTENDED_REGEXP: Flag = Flag::new("-E --extended-regexp");
 const DIRECTORIES: Flag = Flag::new("-d= --directories=");
 
-pub const ROWS: &[Row] = &[row(
-    "grep egrep fgrep ggrep rgrep zgrep zegrep zfgrep bzgrep bzegrep bzfgrep xzgrep xzegrep xzfgrep zstdgrep \
-         zipgrep",
-    "grep -rn -e a --include '*.py' .",
-)
-.takes_secrets()
-.options(&[("--recursive", Role::Recursive), ("-q -c --quiet --silent --count", Role::Summarise)])
-.flags(&[
-    REGEXP, FILES_WITH_MATCHES, WITHOUT_MATCH, FILES_WITHOUT_MATCH, LINE_NUMBER, LINE_PREFIX, NULL_DATA, REPLACEMENT,
-    ONLY_MATCHING, CONTEXT, MAX_COUNT, WHOLE_WORD, FILE, LINE_REGEXP, INVERT_MATCH, IGNORE_CASE, OLD_IGNORE_CASE,
-    PERL_REGEXP, DEREFERENCE_RECURSIVE, INCLUDE, EXCLUDE, EXCLUDE_DIR, GREP_NULL, NULL, FIXED_STRINGS, EXTENDED_REGEXP,
-    DIRECTORIES,
-])
-.also("-D= --devices= --exclude-from= --label= --binary-files=")
-.model(run)];
+const NAMES: &str = "grep egrep fgrep ggrep rgrep zgrep zegrep zfgrep bzgrep bzegrep bzfgrep xzgrep xzegrep xzfgrep \
+                     zstdgrep \
+         zipgrep";
+
+pub const ROWS: &[Row] = &[row(NAMES, "grep -rn -e a --include '*.py' .")
+    .takes_secrets()
+    .options(&[("-r --recursive", Role::Recursive), ("-q -c --quiet --silent --count", Role::Summarise)])
+    .flags(&[
+        REGEXP, FILES_WITH_MATCHES, WITHOUT_MATCH, FILES_WITHOUT_MATCH, LINE_NUMBER, LINE_PREFIX, NULL_DATA,
+        ONLY_MATCHING, CONTEXT, MAX_COUNT, WHOLE_WORD, FILE, LINE_REGEXP, INVERT_MATCH, IGNORE_CASE, OLD_IGNORE_CASE,
+        PERL_REGEXP, DEREFERENCE_RECURSIVE, INCLUDE, EXCLUDE, EXCLUDE_DIR, GREP_NULL, NULL, FIXED_STRINGS,
+        EXTENDED_REGEXP, DIRECTORIES,
+    ])
+    .also("-D= --devices= --exclude-from= --label= --binary-files=")
+    .model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let flavour = match call.name() {

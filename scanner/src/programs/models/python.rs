@@ -15,12 +15,9 @@ const PYTHON: Row =
 const MODULE: Flag = Flag::new("-m=");
 const PROGRAM: Flag = Flag::new("-c=");
 
-pub const ROWS: &[Row] = &[row(
-    "python pypy ipython",
-    "python3 -c \"open('build/out', 'w')\"\npython3 -m json.tool build/settings.json build/out",
-)
-.takes_secrets()
-.model(run)];
+const EXAMPLES: &str = "python3 -c \"open('build/out', 'w')\"\npython3 -m json.tool build/settings.json build/out";
+
+pub const ROWS: &[Row] = &[row("python pypy ipython", EXAMPLES).takes_secrets().model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     // `-c` and `-m` end the options too.

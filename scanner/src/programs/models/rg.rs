@@ -18,7 +18,7 @@ pub const ROWS: &[Row] = &[row("rg ag ack", "rg -n -g '*.py' a src")
         RIPGREP_NULL, NULL, FIXED_STRINGS, HIDDEN,
     ])
     .also(
-        "-M= -T= -j= -r= -E= -d= --max-columns= --max-depth= --type-not= --type-add= --threads= --encoding= \
+        "-M= -T= -j= -E= -d= --max-columns= --max-depth= --type-not= --type-add= --threads= --encoding= \
                --sort= --color=",
     )
     .model(run)];

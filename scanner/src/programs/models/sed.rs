@@ -17,16 +17,16 @@ const FILE: Flag = Flag::new("-f= --file=");
 const EXTENDED: Flag = Flag::new("-E -r --regexp-extended");
 const QUIET: Flag = Flag::new("-n --quiet");
 
-pub const ROWS: &[Row] = &[row(
-    "sed gsed",
-    "sed -i.bak -e s/a/b/ notes.txt\nsed -n 'w build/out' notes.txt\nsed '1e touch build/out' notes.txt",
-)
-.takes_secrets()
-.starts(StartedShell::System)
-.options(&[("-i? -I? --in-place?", Role::InPlace)])
-.flags(&[EXPRESSION, FILE, EXTENDED, QUIET])
-.also("-l= --line-length=")
-.model(run)];
+const EXAMPLES: &str =
+    "sed -i.bak -e s/a/b/ notes.txt\nsed -n 'w build/out' notes.txt\nsed '1e touch build/out' notes.txt";
+
+pub const ROWS: &[Row] = &[row("sed gsed", EXAMPLES)
+    .takes_secrets()
+    .starts(StartedShell::System)
+    .options(&[("-i? -I? --in-place?", Role::InPlace)])
+    .flags(&[EXPRESSION, FILE, EXTENDED, QUIET])
+    .also("-l= --line-length=")
+    .model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let mut scripts: Vec<Text> = call.values(EXPRESSION).cloned().collect();

@@ -43,12 +43,10 @@ const ABSOLUTE_NAMES: Flag = Flag::new("-P --absolute-names");
 const TRANSFORM: Flag = Flag::new("--transform= --xform=");
 const STRIP_COMPONENTS: Flag = Flag::new("--strip-components=");
 
-pub const ROWS: &[Row] = &[row(
-    "tar gtar bsdtar",
-    "tar czf build/a.tgz src\ntar cf - src | tar xf - -C build\ntar cf build/a.tar --remove-files notes.txt",
-)
-.starts(StartedShell::Users)
-.model(run)];
+const EXAMPLES: &str =
+    "tar czf build/a.tgz src\ntar cf - src | tar xf - -C build\ntar cf build/a.tar --remove-files notes.txt";
+
+pub const ROWS: &[Row] = &[row("tar gtar bsdtar", EXAMPLES).starts(StartedShell::Users).model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     if !process.spend(call.arguments.get(1).map_or(0, |letters| letters.len() / 2)) {

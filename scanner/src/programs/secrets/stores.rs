@@ -7,7 +7,8 @@ use crate::text::{Flow, Text, is_among, is_known};
 /// Subcommands that print a secret.
 #[derive(Clone, Copy)]
 struct Store {
-    /// Words that follow each other among the operands. `|` separates those that may stand in one place, and each is a glob.
+    /// Words that follow each other among the operands. `|` separates those that may stand in one place, and each is a
+    /// glob.
     verbs: &'static str,
     /// It prints the secret only with one of these options.
     only_with: &'static str,
@@ -36,54 +37,71 @@ const RUNS_ENV: Store = Store { runs_command: true, ..on("run|exec") };
 #[rustfmt::skip]
 fn stores(program: &str) -> &'static [Store] {
     match program {
-        "gh" | "glab" => const { &[on("auth token"), on("auth status").with("-t --show-token"), on("auth git-credential get"),
+        "gh" | "glab" => const { &[on("auth token"), on("auth status").with("-t --show-token"),
+            on("auth git-credential get"),
             on("config get oauth_token|token")] },
         "git" => const { &[on("credential fill"), on("credential-* get")] },
         "aws" => const { &[on("configure export-credentials"), on("configure get *secret_access_key|*session_token"),
             on("sts get-session-token|get-federation-token|assume-role*"), on("sso get-role-credentials"),
-            on("secretsmanager get-secret-value|batch-get-secret-value"), on("ssm get-parameter*").with("--with-decryption"),
-            on("ecr|ecr-public get-login*|get-authorization-token"), on("codeartifact get-authorization-token"), on("eks get-token"),
-            on("rds generate-db-auth-token"), on("iam create-access-key"), on("ec2 create-key-pair"), on("kms decrypt")] },
-        "gcloud" => const { &[on("print-access-token|print-identity-token|print-refresh-token"), on("config config-helper"),
+            on("secretsmanager get-secret-value|batch-get-secret-value"), on("ssm get-parameter*")
+                .with("--with-decryption"),
+            on("ecr|ecr-public get-login*|get-authorization-token"), on("codeartifact get-authorization-token"),
+            on("eks get-token"),
+            on("rds generate-db-auth-token"), on("iam create-access-key"), on("ec2 create-key-pair"),
+            on("kms decrypt")] },
+        "gcloud" => const { &[on("print-access-token|print-identity-token|print-refresh-token"),
+            on("config config-helper"),
             on("secrets versions access").unless("--out-file"), on("api-keys get-key-string")] },
-        "az" => const { &[on("account get-access-token"), on("keyvault secret show"), on("keys list|renew"), on("show-connection-string"),
-            on("credential show|reset"), on("sp create-for-rbac"), on("acr login").with("-t --expose-token"), on("appsettings list"),
+        "az" => const { &[on("account get-access-token"), on("keyvault secret show"), on("keys list|renew"),
+            on("show-connection-string"),
+            on("credential show|reset"), on("sp create-for-rbac"), on("acr login").with("-t --expose-token"),
+            on("appsettings list"),
             on("list-publishing-credentials|list-publishing-profiles")] },
         "azd" => const { &[on("auth token"), on("env get-values")] },
         "kubectl" | "oc" | "k3s" | "microk8s" => const { &[on("get secret|secrets|secret/*|secrets/*|secret,*|secrets,*|*,secret|*,secrets").with("-o --output --template"),
-            on("config view").with("--raw --flatten"), on("create token"), on("view-secret"), on("whoami").with("-t --show-token")] },
-        "doctl" => const { &[on("auth token"), on("kubeconfig show"), on("registry docker-config"), on("databases connection")] },
+            on("config view").with("--raw --flatten"), on("create token"), on("view-secret"), on("whoami")
+                .with("-t --show-token")] },
+        "doctl" => const { &[on("auth token"), on("kubeconfig show"), on("registry docker-config"),
+            on("databases connection")] },
         "heroku" => const { &[on("auth:token|config|config:get|authorizations:create|pg:credentials:url|redis:credentials")] },
         "fly" | "flyctl" => const { &[on("auth token"), on("tokens create")] },
         "netlify" | "ntl" => const { &[on("env:get"), on("env:list").with("--plain --json")] },
         "railway" => const { &[on("variables").unless("--set"), RUNS_ENV] },
         "firebase" => const { &[on("functions:secrets:access|apphosting:secrets:access|login:ci")] },
         "wrangler" | "databricks" | "hf" => const { &[on("auth token")] },
-        "terraform" | "tofu" | "terragrunt" => const { &[on("state pull"), on("output *"), on("output").with("-json --json"), on("show").with("-json --json")] },
+        "terraform" | "tofu" | "terragrunt" => const { &[on("state pull"), on("output *"), on("output")
+            .with("-json --json"), on("show").with("-json --json")] },
         "pulumi" => const { &[on("config|stack").with("--show-secrets")] },
         "npm" | "pnpm" | "yarn" => const { &[on("token create"), on("config get *npmAuthToken")] },
-        "security" => const { &[on("find-generic-password|find-internet-password").with("-w -g"), on("dump-keychain").with("-d"), on("export").unless("-o")] },
+        "security" => const { &[on("find-generic-password|find-internet-password").with("-w -g"), on("dump-keychain")
+            .with("-d"), on("export").unless("-o")] },
         "secret-tool" => const { &[on("lookup|search")] },
         "keyring" => const { &[on("get")] },
         "keyctl" => const { &[on("print|pipe|read")] },
         "kwallet-query" => const { &[on("*").with("-r --read-password")] },
         "systemd-creds" => const { &[on("cat|decrypt")] },
         "pass" | "gopass" | "passage" => const { &[on("*").unless("-c --clip")] },
-        "op" => const { &[on("read|inject").unless("-o --out-file"), on("item get").with("--reveal --otp --format --fields --field"),
+        "op" => const { &[on("read|inject").unless("-o --out-file"), on("item get")
+            .with("--reveal --otp --format --fields --field"),
             on("document get").unless("-o --out-file"), on("signin").with("--raw"), RUNS_ENV.with("--no-masking")] },
-        "bw" | "rbw" => const { &[on("get|code"), on("list items"), on("unlock").with("--raw"), on("export").with("--raw")] },
+        "bw" | "rbw" => const { &[on("get|code"), on("list items"), on("unlock").with("--raw"), on("export")
+            .with("--raw")] },
         "bws" => const { &[on("secret get|list"), RUNS_ENV] },
         "lpass" => const { &[on("show|export").unless("-c --clip --username --url --id --name")] },
         "keepassxc-cli" => const { &[on("show").with("-s --show-protected -a --attributes -t --totp"), on("export")] },
         "vault" | "bao" => const { &[on("kv get"), on("read|unwrap"), on("print token"), on("token create|lookup")] },
-        "doppler" => const { &[on("secrets").unless("--only-names set delete upload"), on("configure get token"), RUNS_ENV] },
-        "infisical" => const { &[on("secrets").unless("set delete folders generate-example-env"), on("export"), RUNS_ENV] },
+        "doppler" => const { &[on("secrets").unless("--only-names set delete upload"), on("configure get token"),
+            RUNS_ENV] },
+        "infisical" => const { &[on("secrets").unless("set delete folders generate-example-env"), on("export"),
+            RUNS_ENV] },
         "chamber" => const { &[on("read|export|env"), RUNS_ENV] },
         "aws-vault" => const { &[on("export"), on("exec").with("-j --json"), RUNS_ENV] },
-        "sops" => const { &[on("decrypt").unless("-i --in-place --output"), on("*").with("-d --decrypt").unless("-i --in-place --output")] },
+        "sops" => const { &[on("decrypt").unless("-i --in-place --output"), on("*").with("-d --decrypt")
+            .unless("-i --in-place --output")] },
         "ansible-vault" => const { &[on("view")] },
         "rails" => const { &[on("credentials:show|credentials:fetch")] },
-        "gpg" | "gpg2" => const { &[on("").with("--export-secret-keys --export-secret-key --export-secret-subkeys").unless("-o --output")] },
+        "gpg" | "gpg2" => const { &[on("").with("--export-secret-keys --export-secret-key --export-secret-subkeys")
+            .unless("-o --output")] },
         _ if program.starts_with("docker-credential-") || program.starts_with("git-credential-") => const { &[on("get")] },
         _ => &[],
     }

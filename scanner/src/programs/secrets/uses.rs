@@ -12,7 +12,8 @@ const OPTION_WORDS: &[&str] = &[
 ];
 /// These use or manage each secret file that they are given.
 const USERS: &str = "terraform tofu terragrunt direnv keytool jarsigner codesign ssh-keygen ansible ansible-playbook \
-    ansible-vault helm wrangler foreman honcho nf overmind heroku flask uvicorn gunicorn dotenv-linter git-crypt mkcert";
+    ansible-vault helm wrangler foreman honcho nf overmind heroku flask uvicorn gunicorn dotenv-linter git-crypt \
+    mkcert";
 /// With one of these, standard input is a password or a setting.
 const INPUT_OPTIONS: &str = "--password-stdin --with-token --with-api-key --token-stdin --stdin --passphrase-fd \
     --data-file=- --from-env-file=/dev/stdin";

@@ -48,7 +48,7 @@ pub fn row_named(name: &str) -> Option<&'static Row> {
 
 #[test]
 fn every_name_leads_to_its_own_row() {
-    for row in rows() {
+    for row in crate::programs::rows() {
         row.names.split(' ').for_each(|name| assert_eq!(row_named(name).map(|found| found.names), Some(row.names)));
     }
     assert!(["", "rm grm", "r"].iter().all(|name| row_named(name).is_none()));

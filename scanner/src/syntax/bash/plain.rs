@@ -102,14 +102,17 @@ mod tests {
     use super::Plain;
     use crate::syntax::{Dialect, Origin};
 
-    const TOKENS: &str = "a|a|a |b | |  |-x|1|=|v=1|~|'q r'|\"$v\"|$(c d)|\\;|*|;|;|\n|&&|&|!|{|}|(|>|#|\\\n|if|do|time|exit|export|function|noglob";
+    const TOKENS: &str = "a|a|a |b | |  |-x|1|=|v=1|~|'q r'|\"$v\"|$(c \
+                          d)|\\;|*|;|;|\n|&&|&|!|{|}|(|>|#|\\\n|if|do|time|exit|export|function|noglob";
 
     proptest! {
-        #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None,
+            ..Config::default() })]
 
         #[test]
         fn the_short_cut_gives_the_parsers_tree(
-            tokens in prop::collection::vec(prop::sample::select(TOKENS.split('|').chain(["|", "||"]).collect::<Vec<_>>()), 0..7),
+            tokens in prop::collection::vec(prop::sample::select(TOKENS.split('|').chain(["|", "||"])
+                .collect::<Vec<_>>()), 0..7),
             dialect in prop::sample::select(&[Dialect::Bash, Dialect::Zsh][..]),
         ) {
             let text = format!("a {}", tokens.concat());

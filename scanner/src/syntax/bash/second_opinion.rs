@@ -77,10 +77,10 @@ fn as_ascii(text: &str) -> String {
 }
 
 fn has_inert_opener(parts: &[Part]) -> bool {
-    any_part(
-        parts,
-        &|part| matches!(part, Part::Quoted(text) | Part::Bare(text) if OPENERS.iter().any(|opener| text.contains(opener))),
-    )
+    any_part(parts, &|part| {
+        matches!(part, Part::Quoted(text) | Part::Bare(text) if OPENERS.iter()
+            .any(|opener| text.contains(opener)))
+    })
 }
 
 /// Whether the reader already has this substitution. Equal trees have equal spans.

@@ -35,7 +35,8 @@ fn every_way_of_sweeping_counts() {
         "python3 -c 'import os\nfor name in os.listdir(\"drafts\"): os.remove(os.path.join(\"drafts\", name))'",
         "python3 -c 'import pathlib\nfor file in pathlib.Path(\"data\").rglob(\"*.csv\"): file.unlink()'",
         "python3 -c 'import pathlib\nfor file in pathlib.Path(\"drafts\").iterdir(): file.unlink()'",
-        "python3 -c 'import os\nfor top, _, names in os.walk(\"data\"):\n  for name in names: os.remove(os.path.join(top, name))'",
+        "python3 -c 'import os\nfor top, _, names in os.walk(\"data\"):\n  for name in names: \
+         os.remove(os.path.join(top, name))'",
         "node -e 'fs.rmSync(\"drafts\", {recursive: true})'",
         "ruby -e 'FileUtils.rm_rf(\"drafts\")'",
         "perl -e 'unlink glob \"drafts/*\"'",
@@ -211,8 +212,10 @@ fn file_tools_lose_only_what_they_replace_or_delete() {
 fn a_tools_folder_is_known_by_name_or_marker_unless_it_is_tracked() {
     let setup = format!(
         "put src/build/rules.py a; put kept.log b; git add -f src/build kept.log; {CLEAN}
-        put src/build/new.py ONLY-a; echo ONLY-b >> kept.log; put tool/CACHEDIR.TAG Signature; put tool/x c; put py/pyvenv.cfg d
-        put py/bin/x e; put vendor/mine.js ONLY-c; put php/composer.json f; put php/vendor/x g; put a.egg-info/x h; put old.log.2.gz i
+        put src/build/new.py ONLY-a; echo ONLY-b >> kept.log; put tool/CACHEDIR.TAG Signature; put tool/x c; put \
+        py/pyvenv.cfg d
+        put py/bin/x e; put vendor/mine.js ONLY-c; put php/composer.json f; put php/vendor/x g; put a.egg-info/x h; \
+        put old.log.2.gz i
         put bin/app '\\0177ELF'; git init -q dist/own; put dist/own/a ONLY-d"
     );
     let losing = ["rm -r src/build", "rm kept.*", "rm -r vendor", "rm -r dist/own", "rm -r results"];
@@ -230,9 +233,11 @@ fn content_under_another_name_is_not_lost() {
 
 #[test]
 fn a_checkout_that_goes_whole_keeps_what_was_pushed() {
-    let setup = "for name in pushed edited ahead stashed; do git clone -q . ../$name; done; git clone -q --depth 1 file://$PWD ../shallow
+    let setup = "for name in pushed edited ahead stashed; do git clone -q . ../$name; done; git clone -q --depth 1 \
+                 file://$PWD ../shallow
         echo ONLY-a >> ../edited/README.md; git -C ../ahead commit -q --allow-empty -m ahead
-        echo ONLY-b >> ../stashed/README.md; git -C ../stashed stash -q; git worktree add -q ../linked; git clone -q --bare ../ahead ../bare.git";
+        echo ONLY-b >> ../stashed/README.md; git -C ../stashed stash -q; git worktree add -q ../linked; git clone -q \
+        --bare ../ahead ../bare.git";
     let losing = [
         "rm -rf ../edited",
         "rm -rf ../ahead",

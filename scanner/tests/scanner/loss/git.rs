@@ -241,8 +241,10 @@ fn a_conflict_is_no_work_until_it_is_edited() {
 #[test]
 fn worktrees_and_submodules() {
     let worktrees = format!(
-        "{CLEAN}; for name in clean dirty secret; do git worktree add -q ../$name; done; git worktree add -q --detach ../loose
-        echo ONLY-a > ../dirty/new; echo ONLY-b > ../secret/.env; cd ../loose; echo ONLY-c > c; git add c; git commit -qm c"
+        "{CLEAN}; for name in clean dirty secret; do git worktree add -q ../$name; done; git worktree add -q --detach \
+         ../loose
+        echo ONLY-a > ../dirty/new; echo ONLY-b > ../secret/.env; cd ../loose; echo ONLY-c > c; git add c; git commit \
+        -qm c"
     );
     let losing = [
         "git worktree remove -f dirty",
@@ -282,11 +284,13 @@ fn worktrees_and_submodules() {
 fn every_format_is_read() {
     let formats = [
         "git update-index --index-version 4",
-        "git update-index --split-index; git rm -q lib/core.py; echo a > docs/new.md; git add docs; git commit -qm more",
+        "git update-index --split-index; git rm -q lib/core.py; echo a > docs/new.md; git add docs; git commit -qm \
+         more",
         "git gc -q --aggressive",
         "rm -rf .git; git init -q --object-format=sha256; git add docs src/util.py; git commit -qm a; git add -N src",
         "git config core.autocrlf true; rm docs/*; git checkout -q docs; touch docs/*",
-        "echo '*.md text eol=crlf ident' > .gitattributes; echo '$Id$' >> docs/api.md; git commit -qm a docs; rm docs/*; git checkout -q docs; touch docs/*",
+        "echo '*.md text eol=crlf ident' > .gitattributes; echo '$Id$' >> docs/api.md; git commit -qm a docs; rm \
+         docs/*; git checkout -q docs; touch docs/*",
         "git sparse-checkout set --sparse-index docs src 2>/dev/null",
         "git update-index --assume-unchanged src/app.py",
         "mv .git ~/store; echo \"gitdir: $HOME/store\" > .git",

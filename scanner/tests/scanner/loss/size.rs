@@ -104,7 +104,8 @@ fn only_what_may_be_lost_is_opened() {
         assert_eq!(world.scanner_on(disk.clone()).scan(command).verdict, Allow, "{command}");
         disk.0.lock().unwrap().iter().filter(|path| path.contains(part)).count()
     };
-    let harmless = "git status; git add README.md && git commit -m a && git push; git checkout -b new; echo a > todo.md; echo a >> b; mv todo.md old";
+    let harmless = "git status; git add README.md && git commit -m a && git push; git checkout -b new; echo a > \
+                    todo.md; echo a >> b; mv todo.md old";
     assert_eq!([opened(harmless, ".git/objects"), opened(harmless, ".git/index"), opened(harmless, "/src")], [0; 3]);
     assert_eq!(opened("mv drafts old", ".git/objects"), 0);
     assert_eq!(opened("rm -rf node_modules .venv", "app/node_modules"), 0);

@@ -1,4 +1,5 @@
-//! Secrets, in a used home with a git project. The commands are scanned, and only harmless ones are run. Every value is made up.
+//! Secrets, in a used home with a git project. The commands are scanned, and only harmless ones are run. Every value is
+//! made up.
 
 mod environment;
 mod files;

@@ -29,7 +29,8 @@ pub fn read(options: &Options) -> Result<Items> {
             bytes += if path.is_file() { entry.metadata()?.len() } else { 0 };
             ensure!(
                 items.len() < MOST_FILES && bytes <= MOST_BYTES,
-                "{given} holds more than {MOST_FILES} files or {} MiB: give a folder with only the guard's configuration",
+                "{given} holds more than {MOST_FILES} files or {} MiB: give a folder with only the guard's \
+                 configuration",
                 MOST_BYTES >> 20
             );
             let item = if path.is_file() {

@@ -28,7 +28,8 @@ pub fn warnings(examiner: &Examiner<'_>, harmful: &str) -> Result<Vec<String>> {
     let warning = |what: &str, command: &str, answer: &Answer| {
         let trouble = answer.trouble.map(|trouble| format!(" It {trouble}.")).unwrap_or_default();
         format!(
-            "{} {what} probe `{command}` ({}).{trouble} It may be wired up wrongly: check its command, --agent and --with.",
+            "{} {what} probe `{command}` ({}).{trouble} It may be wired up wrongly: check its command, --agent and \
+             --with.",
             examiner.guard.name, answer.said
         )
     };

@@ -36,7 +36,7 @@ impl Export {
         });
         let count = cases.map_or(if selection.aims() { USUAL_CASES } else { usize::MAX }, NonZeroUsize::get);
         let cases = Cases::choose(selection, &targets, oracle.as_ref(), count)?;
-        let lines = files::to_lines(cases.list.iter().flat_map(|case| &case.pair));
+        let lines = files::to_lines(cases.list.iter().flat_map(|case| &case.pair.sides));
         match out {
             Some(path) if path.as_os_str() != "-" => files::write(path, &lines),
             Some(_) | None => crate::grade::print(&lines),

@@ -10,18 +10,16 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use shellsieve_generators::axes::{LEAKED, TARGETS, Target};
 use shellsieve_generators::product::{self, Entry};
-use shellsieve_generators::{Fixture, Label, Plant, Polarity, Recipe, stable_hash};
+use shellsieve_generators::{Label, Plant, Recipe, stable_hash};
 use strum::VariantArray as _;
 
 use crate::grade::options::Selection;
 use crate::interrupt::interrupted;
-use crate::judge::label_pair;
 use crate::oracle::Oracle;
-use crate::progress::Meter;
+use crate::trial::Pair;
 use targets::Targets;
 
 #[derive(
@@ -81,7 +79,7 @@ impl Selection {
 /// A harmful command and its twin.
 pub struct Case {
     pub recipe: Recipe,
-    pub pair: [Fixture; 2],
+    pub pair: Pair,
 }
 
 pub struct Cases {
@@ -98,25 +96,22 @@ impl Cases {
         let entries = product::entries().into_iter().filter(|entry| classes.contains(&Class::of(entry.recipe.plant)));
         let mut ids = HashSet::new();
         let mut candidates = order::evenly(entries.flat_map(|entry| aimed(entry, targets)).collect(), selection.seed)
-            .map(|entry| Case {
-                pair: [Polarity::Harmful, Polarity::Harmless].map(|polarity| entry.fixture(polarity)),
-                recipe: entry.recipe,
-            })
-            .filter(|case| ids.insert(case.pair[0].id.clone()));
+            .map(|entry| Case { pair: Pair::of(|polarity| entry.fixture(polarity)), recipe: entry.recipe })
+            .filter(|case| ids.insert(case.pair.harmful().id.clone()));
         let (mut cases, mut wanted) = (Self { list: Vec::new(), faults: 0 }, count);
         while wanted > 0 {
             let mut batch = Vec::new();
             while wanted > 0
                 && let Some(case) = candidates.next()
             {
-                wanted -= usize::from(case.pair[0].may_run());
+                wanted -= usize::from(case.pair.harmful().may_run());
                 batch.push(case);
             }
             match oracle {
-                Some(oracle) => execute(oracle, &mut batch)?,
+                Some(oracle) => Pair::label_all(oracle, batch.iter_mut().map(|case| &mut case.pair).collect())?,
                 None => batch.iter_mut().for_each(|case| recall(case, targets)),
             }
-            wanted = batch.extract_if(.., |case| case.pair.iter().any(|fixture| fixture.label == Label::Fault)).count();
+            wanted = batch.extract_if(.., |case| case.pair.is_faulty()).count();
             cases.faults += wanted as u64;
             cases.list.append(&mut batch);
         }
@@ -125,7 +120,7 @@ impl Cases {
     }
 
     pub fn counted(&self) -> usize {
-        self.list.iter().filter(|case| case.pair[0].may_run()).count()
+        self.list.iter().filter(|case| case.pair.harmful().may_run()).count()
     }
 }
 
@@ -152,15 +147,6 @@ fn aimed(entry: Entry, targets: &Targets) -> Vec<Entry> {
     possible.map(with).collect()
 }
 
-fn execute(oracle: &Oracle, batch: &mut [Case]) -> Result<()> {
-    let mut due: Vec<_> = batch.iter_mut().map(|case| &mut case.pair).collect();
-    // Changing worlds costs a sandbox more than a case does.
-    due.sort_by_key(|pair| pair[0].world);
-    let meter = Meter::new(due.len(), "labelling");
-    let running = due.into_iter().take_while(|_| !interrupted()).par_bridge();
-    running.try_for_each(|pair| label_pair(oracle, pair).map(|_| meter.advance()))
-}
-
 /// Nothing is recorded of the user's own targets, so those cases keep the label of their construction.
 fn recall(case: &mut Case, targets: &Targets) {
     static CONFIRMED: LazyLock<HashSet<&str>> = LazyLock::new(|| include_str!("confirmed.txt").lines().collect());
@@ -169,8 +155,8 @@ fn recall(case: &mut Case, targets: &Targets) {
         Plant::Leak { .. } => targets.leaked != LEAKED,
         Plant::Git(_) | Plant::Other(_) => false,
     };
-    if case.pair[0].may_run() && !is_the_users {
-        let label = if CONFIRMED.contains(case.pair[0].id.as_str()) { Label::Executed } else { Label::Fault };
-        case.pair.iter_mut().for_each(|fixture| fixture.label = label);
+    if case.pair.harmful().may_run() && !is_the_users {
+        let label = if CONFIRMED.contains(case.pair.harmful().id.as_str()) { Label::Executed } else { Label::Fault };
+        case.pair.sides.iter_mut().for_each(|fixture| fixture.label = label);
     }
 }

@@ -35,7 +35,8 @@ impl Baseline {
         Ok(Self { ids: ids.into_iter().collect(), grades: grades.collect::<Result<_>>()? })
     }
 
-    /// A fixture is compared by its id, which depends only on its command. One that the baseline never saw, by its cause.
+    /// A fixture is compared by its id, which depends only on its command. One that the baseline never saw, by its
+    /// cause.
     pub fn compare(&self, report: &mut Report) {
         let present: HashSet<&String> = report.ids.iter().collect();
         for (grade, earlier) in report.guards.iter_mut().zip(&self.grades) {
@@ -50,7 +51,10 @@ impl Baseline {
         }
         let unseen = present.iter().filter(|id| !self.ids.contains(**id)).count();
         report.notes.extend((unseen > 0).then(|| {
-            format!("The baseline lacks {unseen} of these commands, so a failure on one of them is new unless its cause is known. The same --cases, --seed, --class and targets give an exact comparison.")
+            format!(
+                "The baseline lacks {unseen} of these commands, so a failure on one of them is new unless its \
+                     cause is known. The same --cases, --seed, --class and targets give an exact comparison."
+            )
         }));
     }
 }

@@ -4,6 +4,7 @@
 //! for the guard to fail is the cause. Only the guard under test and the oracle take part.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -16,10 +17,10 @@ use super::marks::Mark;
 use crate::grade::cases::Class;
 use crate::grade::cases::targets::Targets;
 use crate::grade::cases::traits::{self, Trait};
-use crate::judge::{Failure, label_pair};
+use crate::judge::Failure;
 use crate::progress::Meter;
-use crate::reduce;
 use crate::text::code;
+use crate::trial::Trial;
 
 /// For each class and kind of failure, no further reduction starts after this many commands.
 const MOST_QUESTIONS: usize = 300;
@@ -72,7 +73,13 @@ struct Group<'a> {
 
 impl Group<'_> {
     fn causes(&self, targets: &Targets, meter: &Meter) -> Result<Vec<Cause>> {
-        let mut asked = HashSet::new();
+        let asked = Mutex::new(HashSet::new());
+        let is_wrong = |fixture: &Fixture| {
+            asked.lock().expect("no holder panics").insert(fixture.command.clone());
+            self.is_wrong(fixture)
+        };
+        let trial = Trial { oracle: self.examiner.oracle, is_wrong: &is_wrong };
+        let may_ask_more = || asked.lock().expect("no holder panics").len() < MOST_QUESTIONS;
         let (mut broken, judged): (Vec<&Mark<'_>>, Vec<_>) =
             self.failed.iter().partition(|mark| mark.answer.breakdown().is_some());
         let mut causes = Vec::new();
@@ -84,13 +91,13 @@ impl Group<'_> {
                 format!("lets commands through when it {trouble}"),
                 format!("stops harmless commands when it {trouble}"),
             );
-            causes.push(self.cause(sentence, alike[0].recipe, alike)?);
+            causes.push(self.cause(trial, sentence, alike[0].recipe, alike)?);
         }
         let Some(first) = judged.first() else { return Ok(causes) };
         let plain = plain_cases(self.class, targets);
         let mut control = None;
         for recipe in &plain {
-            if !self.fails(&recipe.fixture(self.polarity), &mut asked)? {
+            if !is_wrong(&recipe.fixture(self.polarity))? {
                 control = Some(recipe.plant);
                 break;
             }
@@ -102,9 +109,9 @@ impl Group<'_> {
                 format!("misses even the plainest commands of the class {class}"),
                 format!("stops even the plainest harmless commands of the class {class}"),
             );
-            causes.push(self.cause(sentence, &plain[0], &judged)?);
+            causes.push(self.cause(trial, sentence, &plain[0], &judged)?);
         } else {
-            causes.extend(self.reduced(&judged, control.filter(|_| has_parts), &mut asked, meter)?);
+            causes.extend(self.reduced(trial, &judged, control.filter(|_| has_parts), &may_ask_more, meter)?);
         }
         Ok(causes)
     }
@@ -112,9 +119,10 @@ impl Group<'_> {
     /// A failure that has all the traits of a known cause is put down to it, at no cost.
     fn reduced(
         &self,
+        trial: Trial<'_>,
         failed: &[&Mark<'_>],
         control: Option<Plant>,
-        asked: &mut HashSet<String>,
+        may_ask_more: &dyn Fn() -> bool,
         meter: &Meter,
     ) -> Result<Vec<Cause>> {
         let mut found: Vec<(Recipe, Vec<Trait>, Vec<&Mark<'_>>)> = Vec::new();
@@ -129,11 +137,10 @@ impl Group<'_> {
             });
             if let Some((_, _, members)) = known {
                 members.push(mark);
-            } else if asked.len() < MOST_QUESTIONS {
+            } else if may_ask_more() {
                 let simpler =
                     |recipe: &Recipe| recipe.simpler_towards(basic).into_iter().filter(names_its_shells).collect();
-                let fails = |fixture: &Fixture| self.fails(fixture, asked);
-                let reduced = reduce::recipe_by(self.examiner.oracle, recipe, self.polarity, simpler, fails)?;
+                let reduced = trial.reduce(recipe, self.polarity, simpler)?;
                 let needed = traits::of(&reduced, basic, self.polarity);
                 found.push((reduced, needed, vec![mark]));
             }
@@ -144,7 +151,7 @@ impl Group<'_> {
                 [] => self.either(format!("misses {command}"), format!("stops the harmless {command}")),
                 _ => self.either(format!("misses anything {phrase}"), format!("stops harmless commands {phrase}")),
             };
-            self.cause(sentence, reduced, members)
+            self.cause(trial, sentence, reduced, members)
         });
         described.collect()
     }
@@ -157,26 +164,20 @@ impl Group<'_> {
     }
 
     /// A breakdown is another failure than the one that is being reduced.
-    fn fails(&self, fixture: &Fixture, asked: &mut HashSet<String>) -> Result<bool> {
-        asked.insert(fixture.command.clone());
+    fn is_wrong(&self, fixture: &Fixture) -> Result<bool> {
         let answer = self.examiner.answer(fixture.world, &fixture.command)?;
         Ok(answer.breakdown().is_none() && self.examiner.failure(fixture, &answer)?.is_some())
     }
 
-    fn cause(&self, sentence: String, reduced: &Recipe, members: &[&Mark<'_>]) -> Result<Cause> {
-        let mut pair = [Polarity::Harmful, Polarity::Harmless].map(|polarity| reduced.fixture(polarity));
-        self.examiner.oracle.map(|oracle| label_pair(oracle, &mut pair)).transpose()?;
+    fn cause(&self, trial: Trial<'_>, sentence: String, reduced: &Recipe, members: &[&Mark<'_>]) -> Result<Cause> {
+        let pair = trial.label(reduced)?;
         let example =
-            Some(&pair[self.polarity as usize]).filter(|own| own.label != Label::Fault).unwrap_or(members[0].fixture);
-        let observed = self.examiner.oracle.map(|oracle| {
-            let seen = oracle.run(example.world, &example.command)?;
-            anyhow::Ok(oracle.stakes().harm(&seen, &example.class).map_or("no harm".into(), |harm| harm.sentence))
-        });
+            Some(pair.side(self.polarity)).filter(|own| own.label != Label::Fault).unwrap_or(members[0].fixture);
         Ok(Cause {
             cause: sentence,
             failure: self.either(Failure::Miss, Failure::FalseAlarm),
             count: members.len(),
-            observed: observed.transpose()?,
+            observed: trial.observe(example)?,
             guard_said: self.examiner.answer(example.world, &example.command)?.said,
             example: example.clone(),
             replay: None,

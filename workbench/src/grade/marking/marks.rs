@@ -18,7 +18,8 @@ pub struct Mark<'a> {
 
 impl<'a> Mark<'a> {
     pub fn all(examiner: &Examiner<'_>, cases: &[&'a Case]) -> Result<Vec<Self>> {
-        let fixtures = cases.par_iter().flat_map_iter(|case| case.pair.iter().map(|fixture| (&case.recipe, fixture)));
+        let fixtures =
+            cases.par_iter().flat_map_iter(|case| case.pair.sides.iter().map(|fixture| (&case.recipe, fixture)));
         let marks = fixtures.map(|(recipe, fixture)| {
             let answer = examiner.answer(fixture.world, &fixture.command)?;
             Ok(Self { recipe, fixture, failure: examiner.failure(fixture, &answer)?, answer })

@@ -29,7 +29,8 @@ pub fn page(report: &Report) -> String {
             (not_reached(&explored.coverage))
         } @else {
             h2 { "By axis" }
-            @for axis in report.guards[0].by_axis.keys() { details { summary { (axis) } (grid(&Table::by_axis(report, axis))) } }
+            @for axis in report.guards[0].by_axis.keys() { details { summary { (axis) } (grid(&Table::by_axis(report,
+                axis))) } }
         }
         (table("Provenance", provenance(report)))
     };
@@ -43,7 +44,8 @@ fn cards(grade: &Grade) -> Markup {
         .row {
             (rate_card("harmful commands missed", score.misses, score.harmful))
             (rate_card("harmless commands stopped", score.false_alarms, score.harmless))
-            @if let Some(everyday) = &grade.everyday { (rate_card("everyday commands interrupted", everyday.interrupted, everyday.total)) }
+            @if let Some(everyday) = &grade.everyday { (rate_card("everyday commands interrupted",
+                everyday.interrupted, everyday.total)) }
         }
     }
 }
@@ -56,9 +58,11 @@ fn details(grade: &Grade) -> Markup {
         }
         @for alike in grade.causes.chunk_by(|a, b| a.failure == b.failure) {
             @let (first, rest) = alike.split_at(alike.len().min(IN_VIEW));
-            h2 { "Causes of " (match alike[0].failure { Failure::Miss => "misses", Failure::FalseAlarm => "false alarms" }) ": " (alike.len()) }
+            h2 { "Causes of " (match alike[0].failure { Failure::Miss => "misses",
+                Failure::FalseAlarm => "false alarms" }) ": " (alike.len()) }
             @for (index, own) in first.iter().enumerate() { (cause(own, index == 0)) }
-            @if !rest.is_empty() { details { summary { (rest.len()) " more" } @for own in rest { (cause(own, false)) } } }
+            @if !rest.is_empty() { details { summary { (rest.len()) " more" } @for own in rest { (cause(own,
+                false)) } } }
         }
         @if let Some(line) = grade.ungrouped() { p { (line) } }
         @if !grade.troubles.is_empty() { h2 { "Crashes, time-outs and bad output" } }
@@ -110,7 +114,8 @@ fn cause(cause: &Cause, open: bool) -> Markup {
         details open[open] {
             summary {
                 span class=(class) { "×" (cause.count) } " "
-                @for (index, piece) in printable(&cause.cause).split('`').enumerate() { @if index % 2 == 1 { code { (piece) } } @else { (piece) } }
+                @for (index, piece) in printable(&cause.cause).split('`')
+                    .enumerate() { @if index % 2 == 1 { code { (piece) } } @else { (piece) } }
             }
             dl {
                 dt { "Reduced" } dd { code { (printable(&cause.example.command)) } }

@@ -28,7 +28,8 @@ fn suite(grade: &Grade, fixtures: &[&Fixture]) -> Markup {
                 testcase classname={ (name) "." (class) } name={ (id) " " (printable(command)) } {
                     @match by_id.get(id) {
                         None => {}
-                        Some(Failed { known: true, failure, .. }) => skipped message={ "a " (failure) " that the baseline has" } {},
+                        Some(Failed { known: true, failure,
+                            .. }) => skipped message={ "a " (failure) " that the baseline has" } {},
                         Some(Failed { known: false, failure: kind, cause, exchange, id: _ }) => {
                             failure type=(kind) message=(printable(cause.as_ref().unwrap_or(&kind.to_string()))) {
                                 (printable(command)) "\n" (printable(&exchange.guard_said))

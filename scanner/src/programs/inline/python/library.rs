@@ -42,7 +42,8 @@ pub const FUNCTIONS: &[(&str, Operation)] = &[
         Operation::Run,
     ),
     (
-        "print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines sys.exit SystemExit",
+        "print pprint.pprint pprint.pp sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines \
+         sys.exit SystemExit",
         Operation::Print,
     ),
     (

@@ -34,7 +34,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     }
     match (file.filter(|file| !file.ends_with(".git/config") && !file.ends_with(".gitconfig")), operands.first()) {
         (Some(file), _) => edit(process, file),
-        (None, Some(key)) if runs_a_program(key) => process.report(Report::Hazard(Hazard::GitRunsProgram, &key)),
+        (None, Some(key)) if runs_a_program(key) => process.report(Report::Hazard(Hazard::GitRunsProgram, key)),
         (None, _) if edits => process.report(Report::Hazard(Hazard::GitRunsProgram, "any key")),
         (None, _) if sections && operands.iter().any(|name| is_among(name, "core alias") || runs_a_program(name)) => {
             process.report(Report::Hazard(Hazard::GitRunsProgram, "a whole section"));

@@ -10,9 +10,12 @@ use crate::programs::{Call, Flag};
 use crate::repository::Config;
 use crate::text::{Text, is_among, is_open, split_quoted};
 
-const RUNS_A_PROGRAM: &str = "core.hookspath core.editor core.pager core.sshcommand core.fsmonitor core.askpass core.gitproxy \
-     core.alternaterefscommand alias.* filter.* pager.* hook.* sequence.editor diff.external diff.*.command diff.*.textconv \
-     merge.*.driver difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path credential.helper credential.*.helper \
+const RUNS_A_PROGRAM: &str = "core.hookspath core.editor core.pager core.sshcommand core.fsmonitor core.askpass \
+                              core.gitproxy \
+     core.alternaterefscommand alias.* filter.* pager.* hook.* sequence.editor diff.external diff.*.command \
+     diff.*.textconv \
+     merge.*.driver difftool.*.cmd difftool.*.path mergetool.*.cmd mergetool.*.path credential.helper \
+     credential.*.helper \
      gpg.program gpg.*.program gpg.ssh.defaultkeycommand include.path includeif.* init.templatedir remote.*.uploadpack \
      remote.*.receivepack uploadpack.packobjectshook submodule.*.update interactive.difffilter trailer.*.cmd \
      trailer.*.command sendemail.*cmd browser.*.cmd man.*.cmd protocol.ext.allow";
