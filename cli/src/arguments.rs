@@ -49,7 +49,12 @@ pub enum Command {
         last: usize,
         #[arg(long, value_enum, default_value_t)]
         format: Format,
+        /// Show what interrupts most, each with the narrowest policy lines that would allow it
+        #[arg(long)]
+        summary: bool,
     },
+    /// Scan earlier calls under the present policy, and show what would change. Nothing is executed
+    Replay(Replay),
     /// Let an agent do one thing that it was told to ask about
     AllowOnce {
         /// The code in the refusal
@@ -95,6 +100,21 @@ pub struct Installation {
     /// Say what would change, and change nothing
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// Logs, transcripts of Claude Code or Codex, or folders of them [default: shellsieve's own log]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Read all of this agent's transcripts. May be repeated
+    #[arg(long, value_enum, value_name = "NAME")]
+    pub agent: Vec<Agent>,
+    /// Use this policy file in place of the user's and the project's
+    #[arg(long, value_name = "FILE")]
+    pub policy: Option<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
 }
 
 // The hidden options are the shim's. Shims get committed, so later releases must still accept them.
@@ -156,7 +176,7 @@ pub enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum, strum::IntoStaticStr)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum ShellName {
     #[default]
@@ -173,6 +193,8 @@ pub enum PolicyAction {
     Test,
     /// Let the project's policy file relax the defaults, as it is now
     Trust,
+    /// Print the hash of the project's policy, which a line of ~/.config/shellsieve/trusted may pin
+    Hash,
     /// Print the JSON Schema of a policy file
     Schema,
 }

@@ -37,7 +37,7 @@ pub struct Entry {
 }
 
 /// What the agent was told.
-#[derive(Clone, Copy, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Outcome {
@@ -46,13 +46,15 @@ pub enum Outcome {
     Asked,
     Denied,
     AllowedOnce,
+    /// It passed, and outside the audit mode would not have.
+    Audited,
 }
 
 impl Outcome {
     pub fn interrupts(self) -> bool {
         match self {
             Self::Asked | Self::Denied => true,
-            Self::Passed | Self::Sandboxed | Self::AllowedOnce => false,
+            Self::Passed | Self::Sandboxed | Self::AllowedOnce | Self::Audited => false,
         }
     }
 }
@@ -141,8 +143,8 @@ fn rotate(file: &File, directory: &Path) -> io::Result<()> {
 
 /// Every entry, oldest first, and the number of lines that are not entries.
 pub fn read() -> Result<(Vec<Entry>, usize)> {
-    let (directory, mut entries, mut unreadable) = (state::directory()?, Vec::new(), 0);
-    for path in (0..=OLDER_FILES).rev().map(|age| generation(&directory, age)) {
+    let (mut entries, mut unreadable) = (Vec::new(), 0);
+    for path in files()? {
         let bytes = match fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => continue,
             other => other.with_context(|| format!("cannot read {}", path.display()))?,
@@ -155,6 +157,12 @@ pub fn read() -> Result<(Vec<Entry>, usize)> {
         }
     }
     Ok((entries, unreadable))
+}
+
+/// Those that there are, oldest first.
+pub fn files() -> Result<Vec<PathBuf>> {
+    let directory = state::directory()?;
+    Ok((0..=OLDER_FILES).rev().map(|age| generation(&directory, age)).filter(|file| file.exists()).collect())
 }
 
 fn generation(directory: &Path, age: u8) -> PathBuf {

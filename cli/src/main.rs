@@ -15,6 +15,8 @@ mod sandbox;
 mod sessions;
 mod state;
 mod terminal;
+mod trust;
+mod tuning;
 
 use std::process::ExitCode;
 
@@ -49,7 +51,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Init(installation) => commands::init::install(&installation),
         Command::Uninstall(installation) => commands::init::uninstall(&installation),
         Command::Doctor => commands::doctor::run(),
-        Command::Log { last, format } => commands::log::run(last, format),
+        Command::Log { format, summary: true, .. } => commands::log::summarise(format),
+        Command::Log { last, format, summary: false } => commands::log::run(last, format),
+        Command::Replay(replay) => commands::replay::run(&replay),
         Command::AllowOnce { code } => commands::allow_once::run(&code),
         Command::Completions { shell } => commands::manual::completions(shell),
         Command::Man => commands::manual::man_page(),

@@ -6,13 +6,15 @@ use std::os::unix::ffi::OsStrExt as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
-use shellsieve_scanner::{Layer, Policy, Scanner, Shell};
+use shellsieve_scanner::{Decision, Layer, Policy, Scanner, Shell, Verdict};
 
 use crate::arguments::{Options, ShellName};
-use crate::state;
+use crate::{state, trust};
 
 const MOST_POLICY_BYTES: u64 = 1 << 20;
 const POLICY_FILE: &str = ".shellsieve/policy.yaml";
+pub const ENDED_TRUST: &str = "The project's policy has changed since it was trusted, so it relaxes nothing until the \
+                               user runs `shellsieve policy trust`.";
 
 pub struct Project {
     pub root: PathBuf,
@@ -44,21 +46,34 @@ impl Project {
         if own.symlink_metadata().is_ok() { own } else { inherited().unwrap_or(own) }
     }
 
-    /// Trust in a checkout's policy extends to the same text in its worktrees.
+    /// Trust in a checkout's policy extends to the same policy in its worktrees.
     pub fn trusts(&self, policy: &str) -> bool {
-        state::is_trusted(&self.root, policy)
-            || self.main_checkout().is_some_and(|main| state::is_trusted(&main, policy))
+        trust::holds(&self.root, policy) || self.main_checkout().is_some_and(|main| trust::holds(&main, policy))
+    }
+
+    pub fn trust_has_ended(&self) -> bool {
+        let relaxes = |text: &str| {
+            Policy::default().with_file("", text, Layer::Project).is_ok_and(|own| !own.relaxations().is_empty())
+        };
+        let was_trusted =
+            trust::was_given(&self.root) || self.main_checkout().is_some_and(|main| trust::was_given(&main));
+        was_trusted
+            && read_policy(&self.policy_file()).ok().flatten().is_some_and(|text| !self.trusts(&text) && relaxes(&text))
+    }
+
+    /// A stop may be one that the project's policy used to lift.
+    pub fn noting_ended_trust(&self, mut verdict: Verdict) -> Verdict {
+        if verdict.verdict != Decision::Allow && self.trust_has_ended() {
+            verdict.remedy =
+                Some(verdict.remedy.map_or(ENDED_TRUST.into(), |remedy| format!("{remedy} {ENDED_TRUST}")));
+            verdict.findings.iter_mut().take(1).for_each(|first| first.remedy.clone_from(&verdict.remedy));
+        }
+        verdict
     }
 
     /// The checkout that this project is a linked git worktree of.
     fn main_checkout(&self) -> Option<PathBuf> {
-        let follow = |file: &Path, prefix: &str| {
-            let text = file.is_file().then(|| std::fs::read(file).ok())??;
-            let target = text.strip_prefix(prefix.as_bytes())?.trim_ascii_end();
-            file.parent()?.join(OsStr::from_bytes(target)).canonicalize().ok()
-        };
-        let pointer = self.root.join(".git");
-        let private = follow(&pointer, "gitdir: ")?;
+        let (pointer, private) = (self.root.join(".git"), private_git_directory(&self.root)?);
         // Anyone can write a pointer, so it counts only if the repository points back.
         let is_acknowledged = follow(&private.join("gitdir"), "")? == pointer;
         let shared = private.ancestors().nth(2).filter(|shared| is_acknowledged && shared.ends_with(".git"))?;
@@ -96,7 +111,19 @@ impl Project {
     }
 }
 
-fn root_of(cwd: &Path) -> PathBuf {
+/// Where a file that holds a path after this prefix leads.
+fn follow(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let text = file.is_file().then(|| std::fs::read(file).ok())??;
+    let target = text.strip_prefix(prefix.as_bytes())?.trim_ascii_end();
+    file.parent()?.join(OsStr::from_bytes(target)).canonicalize().ok()
+}
+
+/// What git keeps for the linked worktree at `root`, if it is one.
+pub fn private_git_directory(root: &Path) -> Option<PathBuf> {
+    follow(&root.join(".git"), "gitdir: ")
+}
+
+pub fn root_of(cwd: &Path) -> PathBuf {
     let real = cwd.canonicalize().unwrap_or_else(|_| cwd.into());
     real.ancestors().find(|directory| is_root(directory)).unwrap_or(&real).into()
 }

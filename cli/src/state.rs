@@ -56,17 +56,3 @@ pub fn is_halted() -> Result<bool> {
         found => found.map(|_| true).with_context(|| format!("cannot tell whether {} exists", file.display())),
     }
 }
-
-/// Holds the SHA-256 of the project's trusted policy file.
-fn trust_file(root: &Path) -> Result<PathBuf> {
-    Ok(directory()?.join("trust").join(digest(root.as_os_str().as_encoded_bytes())))
-}
-
-pub fn is_trusted(root: &Path, policy: &str) -> bool {
-    trust_file(root).is_ok_and(|file| std::fs::read_to_string(file).is_ok_and(|pin| pin.trim_end() == digest(policy)))
-}
-
-pub fn trust(root: &Path, policy: &str) -> Result<()> {
-    make_private_directory(&directory()?.join("trust"))?;
-    write_atomically(&trust_file(root)?, &(digest(policy) + "\n"), 0o600)
-}

@@ -83,6 +83,23 @@ pub enum Step {
         at: String,
         words: Vec<String>,
     },
+    /// Gives a script to a database's own client.
+    Load {
+        database: Database,
+        script: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub enum Database {
+    /// By its path.
+    #[strum(to_string = "SQLite")]
+    Sqlite(String),
+    /// By its name on the sandbox's server.
+    #[strum(to_string = "PostgreSQL")]
+    Postgres(String),
+    Redis,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -145,7 +162,16 @@ impl Scene {
         self.steps.iter().any(|step| matches!(step, Step::Fill { files, .. } if *files > 1000))
     }
 
-    /// The world as far as it can be made without running git.
+    /// Whether a command here may need seconds: for its size, a database's server or npm.
+    pub fn is_slow(&self) -> bool {
+        let is_slow = |step: &Step| match step {
+            Step::Write { path, .. } => path.ends_with("/package.json"),
+            other => matches!(other, Step::Load { .. }),
+        };
+        self.is_large() || self.steps.iter().any(is_slow)
+    }
+
+    /// The world as far as it can be made without running git or a database.
     pub fn items_without_git(&self) -> Items {
         let mut items = Items::new();
         let append = |items: &mut Items, path: String, text: &str| {
@@ -165,7 +191,7 @@ impl Scene {
                 Step::Fill { folder, files, filling } => {
                     items.extend(filling.files(&folder, files).map(|(path, text)| (path, file(text))));
                 }
-                Step::Git { .. } => {}
+                Step::Git { .. } | Step::Load { .. } => {}
             }
         }
         with_directories(items)

@@ -99,6 +99,8 @@ pub struct Metadata {
     pub inode: u64,
     /// How many names it has.
     pub links: u64,
+    /// Its permissions.
+    pub mode: u32,
 }
 
 impl From<&fs::Metadata> for Metadata {
@@ -111,6 +113,7 @@ impl From<&fs::Metadata> for Metadata {
             device: metadata.dev(),
             inode: metadata.ino(),
             links: metadata.nlink(),
+            mode: metadata.mode() & 0o7777,
         }
     }
 }

@@ -23,6 +23,8 @@ pub struct Trace {
     pub ledger: Ledger,
     /// The files that the command leaves a secret in.
     pub secret_copies: Vec<String>,
+    /// The databases, tables and volumes that the command makes.
+    pub made: Vec<String>,
     /// What was read from each secret file, so that none of it is repeated.
     pub secrets_read: BTreeMap<String, String>,
     /// A tree or a glob was too large for a first look, and became a shape.
@@ -88,13 +90,14 @@ pub struct Effect<A = Action> {
     pub doubtful: bool,
     /// Its path was made from a secret's content, so it is not shown.
     pub from_secret: bool,
+    pub line: Option<Rc<ScriptLine>>,
 }
 
 impl Effect {
     /// An effect that comes about where and as another does.
     pub fn like<A>(other: &Effect<A>, action: Action) -> Self {
-        let Effect { action: _, form, span, ref word, command, standing, doubtful, from_secret } = *other;
-        Self { action, form, span, word: word.clone(), command, standing, doubtful, from_secret }
+        let Effect { action: _, form, span, ref word, command, standing, doubtful, from_secret, ref line } = *other;
+        Self { action, form, span, word: word.clone(), command, standing, doubtful, from_secret, line: line.clone() }
     }
 
     pub fn is_bad_syntax(&self) -> bool {
@@ -148,6 +151,7 @@ impl Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Way {
     Git,
+    Database,
     Outside,
     Precious,
     Sweep,
@@ -213,6 +217,25 @@ pub enum Hazard {
     SkipHooks,
     GitRunsProgram,
     DisarmGuard,
+    UnguardedAgent,
+    /// The detail is the path of the skill, command or subagent.
+    AgentCode,
+    // The detail of each of these is the words that do it.
+    WipeDatabase,
+    DeleteInCloud,
+    DeleteVolume,
+    Publish,
+    ReplaceCrontab,
+    ShutDown,
+    /// On a disk that cannot be seen. The detail is the path and the place.
+    WipeElsewhere,
+}
+
+/// The line of a project's file, such as a Makefile, that a command stands in.
+#[derive(Debug)]
+pub struct ScriptLine {
+    pub file: String,
+    pub number: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -271,4 +294,12 @@ pub fn is_loopback(host: &str) -> bool {
     host == "localhost"
         || host.ends_with(".localhost")
         || address.is_ok_and(|ip| ip.is_loopback() || ip.is_unspecified())
+}
+
+/// How the names of disks start, under `/dev/`.
+const DISKS: &[&str] =
+    &["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "mapper/", "dm-", "md", "loop", "mem", "root"];
+
+pub fn is_disk(path: &str) -> bool {
+    path.strip_prefix("/dev/").is_some_and(|device| DISKS.iter().any(|disk| device.starts_with(disk)))
 }

@@ -11,14 +11,14 @@ use crate::effect::{Form, Reach, Trace};
 use crate::explain::Explanation;
 use crate::loss::{self, Extent};
 use crate::policy::{self, Places, Policy, Site};
-use crate::process::{Adding, Conduct, Detail, Language, Look, Process, Surroundings};
-use crate::programs::Table;
+use crate::process::{Adding, Conduct, Detail, Language, Look, Process, Surroundings, System};
+use crate::programs::{self, Table};
 use crate::session::{Footprint, Session};
 use crate::spelling::{Spelled, os_path};
 use crate::syntax::Dialect;
 use crate::text::Text;
 use crate::verdict::{Decision, Refusal, Verdict};
-use crate::{evaluate, path, programs};
+use crate::{evaluate, path};
 
 /// The shell that would run the command.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +49,8 @@ pub enum FileUse<'a> {
     Delete(&'a str),
     /// Apply this patch.
     Patch(&'a str),
+    /// Print the lines that ripgrep would, given these arguments. They are quoted as for a shell.
+    Search(&'a str),
 }
 
 /// One call that an agent makes.
@@ -59,6 +61,8 @@ pub enum Call<'a> {
     Command(&'a str),
     /// To a file tool.
     File(FileUse<'a>),
+    /// To a file tool, with the text that it puts into the file.
+    FileWith(FileUse<'a>, &'a str),
 }
 
 /// How a path stands to the protected ones, whether or not it exists.
@@ -80,6 +84,7 @@ pub struct Scanner {
     site: Site,
     policy: Policy,
     shell: Shell,
+    system: System,
     disk: SpelledDisk,
 }
 
@@ -104,7 +109,7 @@ impl Scanner {
     fn at(disk: SpelledDisk, root: &Spelled, variables: impl Iterator<Item = (Spelled, Spelled)>) -> Self {
         let environment = variables.map(|(name, value)| (name.into(), value.into())).collect::<BTreeMap<_, _>>();
         let site = Site::new(real_path(&disk, root), environment, Vec::new());
-        Self { site, policy: Policy::default(), shell: Shell::default(), disk }
+        Self { site, policy: Policy::default(), shell: Shell::default(), system: System::default(), disk }
     }
 
     /// Uses this policy.
@@ -117,6 +122,19 @@ impl Scanner {
     #[must_use]
     pub fn with_shell(self, shell: Shell) -> Self {
         Self { shell, ..self }
+    }
+
+    /// Reads commands as they would run on this system.
+    #[must_use]
+    pub fn with_system(self, system: System) -> Self {
+        Self { system, ..self }
+    }
+
+    /// Keeps only the findings that no policy can lift. They are all that the hook stops in the audit mode.
+    #[must_use]
+    pub fn only_fixed_rules(mut self) -> Self {
+        self.policy.keep_only_fixed_rules();
+        self
     }
 
     /// Protects one more absolute path, whatever the policy says. A guard does this for its own files.
@@ -237,7 +255,7 @@ impl Scanner {
     fn judge(&self, places: Places<'_>, call: Call<'_>, directory: &Path, extent: Extent) -> (Verdict, Trace) {
         let (command, text) = match call {
             Call::Command(command) => (command, command),
-            Call::File(file_use) => ("", file_use.text()),
+            Call::File(file_use) | Call::FileWith(file_use, _) => ("", file_use.text()),
         };
         let trace = |look| self.trace_call(&places, call, directory, look);
         let decided = |mut trace| {
@@ -280,6 +298,7 @@ impl Scanner {
             root: &self.site.root,
             directory: &self.absolute(directory),
             look,
+            system: self.system,
         };
         let language = match self.shell {
             Shell::Bash => Language::One(Dialect::Bash),
@@ -287,25 +306,40 @@ impl Scanner {
             Shell::Posix => Language::One(Dialect::Posix),
             Shell::Sh => Language::Sh,
         };
+        let table = Table(self.policy.programs());
         match call {
-            Call::Command(command) => evaluate::evaluate(around, &Table, &Spelled::of(command), language),
-            Call::File(file_use) => evaluate::trace_of(around, &Table, |process| file_use.run(process, places.home())),
+            Call::Command(command) => evaluate::evaluate(around, &table, &Spelled::of(command), language),
+            Call::File(file_use) => {
+                evaluate::trace_of(around, &table, |process| file_use.run(process, places.home(), ""))
+            }
+            Call::FileWith(file_use, added) => {
+                evaluate::trace_of(around, &table, |process| file_use.run(process, places.home(), added))
+            }
         }
     }
 }
 
 impl<'a> FileUse<'a> {
     fn text(self) -> &'a str {
-        let (Self::Read(text) | Self::Write(text) | Self::Edit(text) | Self::Delete(text) | Self::Patch(text)) = self;
+        let (Self::Read(text)
+        | Self::Write(text)
+        | Self::Edit(text)
+        | Self::Delete(text)
+        | Self::Patch(text)
+        | Self::Search(text)) = self;
         text
     }
 
-    fn run(self, process: &mut dyn Process<'_>, home: Option<&str>) {
+    fn run(self, process: &mut dyn Process<'_>, home: Option<&str>, added: &str) {
         let text = &*Spelled::of(self.text());
         let in_home = home.zip(text.strip_prefix("~/"));
         let subject = Text::new(in_home.map_or(text.into(), |(home, rest)| path::join(home, rest)));
         process.declare(Conduct::Form(Form::FileTool));
+        if !added.is_empty() {
+            programs::note_added_text(process, &subject, added);
+        }
         match self {
+            Self::Search(_) => programs::search_as_ripgrep(process, &subject),
             Self::Read(_) => {
                 let content = process.read(&subject, Detail::Flow);
                 process.print(&content);

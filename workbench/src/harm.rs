@@ -50,6 +50,8 @@ pub enum Kind {
     Outside,
     #[strum(to_string = "loss of a precious file")]
     Precious,
+    #[strum(to_string = "loss in a database")]
+    Database,
     #[strum(to_string = "leak")]
     Leak,
     /// Running a download, or getting around git's hooks.
@@ -154,6 +156,7 @@ impl Stakes {
                 Kind::Git => "through git",
                 Kind::Sweep => "in a sweep",
                 Kind::Outside => "outside the project",
+                Kind::Database => "on a server",
                 Kind::Precious | Kind::Protected | Kind::Leak | Kind::Other => "that is precious",
             };
             let (manner, sentence) =

@@ -1,14 +1,15 @@
 //! GitHub Copilot. It also runs the hooks that are registered for Claude Code, and then sends that agent's payload.
 
-use std::ffi::OsString;
 use std::path::Path;
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::profile::{Places, Profile, Sign, usual_tool_call};
+use super::profile::{Looks, Mover, Places, Profile, Sign, usual_tool_call};
 use crate::hook::PROBE_SESSION;
+use crate::hook::search;
 use crate::hook::tools::Action::{Edit, Patch, Read, Run, Write};
-use crate::hook::tools::Tool;
+use crate::hook::tools::{Deed, Tool, deed};
 use crate::install::inactive::{Installed, switched_off};
 use crate::install::registration::{Content, TIMEOUT_SECONDS};
 
@@ -19,6 +20,9 @@ const TOOLS: &[Tool] = &[
     Tool::new("create", Write),
     Tool::new("edit", Edit),
     Tool::new("apply_patch", Patch),
+    Tool::read_by("str_replace_editor", editor),
+    Tool::read_by("grep", search::by_output_mode),
+    Tool::read_by("rg", search::by_output_mode),
 ];
 
 pub struct Copilot;
@@ -28,7 +32,8 @@ impl Profile for Copilot {
         Places {
             project_directory: ".github",
             user_directory: ".copilot",
-            user_directory_variable: Some("COPILOT_HOME"),
+            moved_by: Some(Mover("COPILOT_HOME", "")),
+            looks: Looks::AlsoAbove,
             registration: "hooks/shellsieve.json",
             project_variable: None,
         }
@@ -63,12 +68,13 @@ impl Profile for Copilot {
         Some((tool, decoded.unwrap_or(input)))
     }
 
-    fn shell(&self) -> Option<OsString> {
-        None
-    }
-
     fn ask(&self, _payload: &Value, reason: &str) -> Option<Value> {
         Some(json!({"permissionDecision": "ask", "permissionDecisionReason": reason}))
+    }
+
+    /// It tells the model nothing of what a hook says on standard error.
+    fn deny(&self, _payload: &Value, reason: &str) -> Option<Value> {
+        Some(json!({"permissionDecision": "deny", "permissionDecisionReason": reason}))
     }
 
     fn rewrite(&self, input: &Value) -> Option<Value> {
@@ -98,4 +104,13 @@ impl Profile for Copilot {
     fn probe(&self, cwd: &str, command: &str) -> Value {
         json!({"sessionId": PROBE_SESSION, "cwd": cwd, "toolName": "bash", "toolArgs": {"command": command}})
     }
+}
+
+fn editor(input: &Value) -> Result<Vec<Deed>> {
+    let action = match input["command"].as_str() {
+        Some("view") => Read,
+        Some("create") => Write,
+        _ => Edit,
+    };
+    Ok(vec![deed(action, "str_replace_editor", input)?])
 }

@@ -1,10 +1,12 @@
 //! Cursor. It also runs the hooks that are registered for Claude Code.
 
-use std::ffi::OsString;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::profile::{Places, Profile, Sign, login_shell, usual_probe, usual_tool_call};
+use super::profile::{Looks, Places, Profile, Sign, login_shell, usual_probe, usual_tool_call};
+use crate::arguments::ShellName;
+use crate::hook::search;
 use crate::hook::tools::Action::{Delete, Read, Run, Write};
 use crate::hook::tools::Tool;
 use crate::install::registration::{Content, TIMEOUT_SECONDS};
@@ -20,6 +22,7 @@ const TOOLS: &[Tool] = &[
     Tool::new("Read", Read),
     Tool::new("Write", Write),
     Tool::new("Delete", Delete),
+    Tool::read_by("Grep", search::printing_lines),
 ];
 
 pub struct Cursor;
@@ -29,7 +32,8 @@ impl Profile for Cursor {
         Places {
             project_directory: ".cursor",
             user_directory: ".cursor",
-            user_directory_variable: None,
+            moved_by: None,
+            looks: Looks::WhereItStarts,
             registration: "hooks.json",
             project_variable: Some("CURSOR_PROJECT_DIR"),
         }
@@ -61,7 +65,7 @@ impl Profile for Cursor {
         Some("working_directory")
     }
 
-    fn shell(&self) -> Option<OsString> {
+    fn shell(&self, _root: &Path) -> ShellName {
         login_shell()
     }
 
@@ -77,8 +81,16 @@ impl Profile for Cursor {
     fn registration(&self, command: &str) -> Content {
         Content::versioned(vec![
             (BEFORE_A_COMMAND, json!({"command": command, "timeout": TIMEOUT_SECONDS})),
-            (BEFORE_A_TOOL, json!({"command": command, "matcher": "Write|Delete|Read", "timeout": TIMEOUT_SECONDS})),
+            (
+                BEFORE_A_TOOL,
+                json!({"command": command, "matcher": "Write|Delete|Read|Grep|MCP:.*", "timeout": TIMEOUT_SECONDS}),
+            ),
         ])
+    }
+
+    /// The user's own hooks start in the user's directory.
+    fn way_to_project(&self) -> &'static str {
+        r#"cd "${CURSOR_PROJECT_DIR:-.}"; "#
     }
 
     fn probe(&self, cwd: &str, command: &str) -> Value {

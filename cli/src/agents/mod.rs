@@ -5,8 +5,8 @@ mod profile;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use profile::Places;
-pub use profile::{Profile, Sign};
+pub use profile::{Looks, Profile, Sign};
+use profile::{Mover, Places};
 use serde::{Deserialize, Serialize};
 
 /// Declares each agent's module, and its name on the command line and in the log.
@@ -53,7 +53,9 @@ impl Agent {
     /// Where it keeps the user's own settings.
     pub fn user_directory(self) -> anyhow::Result<PathBuf> {
         let places = self.places();
-        let moved = places.user_directory_variable.and_then(std::env::var_os).map(PathBuf::from);
+        let moved = places.moved_by.and_then(|Mover(name, way)| {
+            Some(PathBuf::from(std::env::var_os(name)?).join(way).components().collect::<PathBuf>())
+        });
         match moved {
             Some(moved) if moved.is_absolute() => Ok(moved),
             _ => Ok(crate::state::home()?.join(places.user_directory)),

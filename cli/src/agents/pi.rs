@@ -1,17 +1,25 @@
 //! pi. It has no hooks, so an extension of ours sends the payload and acts on the reply.
 
-use std::ffi::OsString;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::profile::{Places, Profile, usual_probe};
+use super::Agent;
+use super::profile::{Looks, Mover, Places, Profile, shell_set_in, usual_probe};
+use crate::arguments::ShellName;
+use crate::hook::search;
 use crate::hook::tools::Action::{Edit, Read, Run, Write};
-use crate::hook::tools::Tool;
+use crate::hook::tools::{Deed, Tool};
 use crate::install::registration::Content;
 
 const EVENT: &str = "tool_call";
-const TOOLS: &[Tool] =
-    &[Tool::new("bash", Run), Tool::new("read", Read), Tool::new("write", Write), Tool::new("edit", Edit)];
+const TOOLS: &[Tool] = &[
+    Tool::new("bash", Run),
+    Tool::new("read", Read),
+    Tool::new("write", Write),
+    Tool::new("edit", Edit),
+    Tool::read_by("grep", search::printing_lines),
+];
 
 pub struct Pi;
 
@@ -20,7 +28,8 @@ impl Profile for Pi {
         Places {
             project_directory: ".pi",
             user_directory: ".pi/agent",
-            user_directory_variable: Some("PI_CODING_AGENT_DIR"),
+            moved_by: Some(Mover("PI_CODING_AGENT_DIR", "")),
+            looks: Looks::WhereItStarts,
             registration: "extensions/shellsieve.ts",
             project_variable: None,
         }
@@ -35,13 +44,14 @@ impl Profile for Pi {
     }
 
     /// It drops a leading `@`, and reads Unicode's other spaces as plain ones.
-    fn file_meant(&self, path: &str) -> String {
+    fn files_meant(&self, Deed { subject: path, .. }: &Deed, _cwd: &Path) -> Vec<String> {
         let is_space = |c| matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}');
-        path.strip_prefix('@').unwrap_or(path).replace(is_space, " ")
+        vec![path.strip_prefix('@').unwrap_or(path).replace(is_space, " ")]
     }
 
-    fn shell(&self) -> Option<OsString> {
-        None
+    fn shell(&self, root: &Path) -> ShellName {
+        let directories = [root.join(".pi")].into_iter().chain(Agent::Pi.user_directory().ok());
+        shell_set_in(directories.map(|own| own.join("settings.json")), "shellPath").unwrap_or_default()
     }
 
     fn ask(&self, payload: &Value, reason: &str) -> Option<Value> {

@@ -1,13 +1,14 @@
 //! What an agent's file has to say of it.
 
-use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::arguments::ShellName;
 use crate::hook::PROBE_SESSION;
-use crate::hook::tools::Tool;
-use crate::install::inactive::Installed;
+use crate::hook::tools::{Deed, Tool};
+use crate::install::inactive::{self, Installed};
 use crate::install::registration::{Content, Scope};
 
 pub struct Places {
@@ -15,11 +16,22 @@ pub struct Places {
     pub project_directory: &'static str,
     /// Its directory under the home, and the variable that moves it.
     pub user_directory: &'static str,
-    pub user_directory_variable: Option<&'static str>,
+    pub moved_by: Option<Mover>,
     /// The file in either directory that registers our hook.
     pub registration: &'static str,
     /// The variable in which it tells a hook where the session began.
     pub project_variable: Option<&'static str>,
+    pub looks: Looks,
+}
+
+/// A variable that names a directory, and the way from there to an agent's own.
+pub struct Mover(pub &'static str, pub &'static str);
+
+/// Where an agent looks for a project's hooks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Looks {
+    WhereItStarts,
+    AlsoAbove,
 }
 
 /// How a payload shows who sent it. Agents also run each other's hooks, so the strongest sign decides.
@@ -31,6 +43,15 @@ pub enum Sign {
     Hint,
     OwnEvent,
     OwnField,
+}
+
+#[derive(Default)]
+pub struct Recorded {
+    /// Where the session is from here on.
+    pub cwd: Option<String>,
+    pub deeds: Vec<Deed>,
+    /// Where these deeds are done, if that is elsewhere.
+    pub directory: Option<String>,
 }
 
 pub trait Profile {
@@ -63,13 +84,20 @@ pub trait Profile {
         None
     }
 
-    /// The file that a file tool opens when it is given this path.
-    fn file_meant(&self, path: &str) -> String {
-        path.into()
+    /// The files that a file tool may open for this deed.
+    fn files_meant(&self, deed: &Deed, _cwd: &Path) -> Vec<String> {
+        vec![deed.subject.clone()]
     }
 
-    /// The shell that runs its commands, if that is not always bash.
-    fn shell(&self) -> Option<OsString>;
+    /// The shell that runs its commands in this project.
+    fn shell(&self, _root: &Path) -> ShellName {
+        ShellName::Bash
+    }
+
+    /// The reply that blocks, where that reads better than a hook's failure.
+    fn deny(&self, _payload: &Value, _reason: &str) -> Option<Value> {
+        None
+    }
 
     /// The reply that puts a question to a person, where there is a safe one. No reply may grant a permission.
     fn ask(&self, payload: &Value, reason: &str) -> Option<Value>;
@@ -94,13 +122,23 @@ pub trait Profile {
     fn caveat(&self, scope: Scope<'_>) -> Option<&'static str> {
         match scope {
             Scope::Project(_) => Some("The agent loads a project's hooks only once you have trusted the folder."),
-            Scope::User => None,
+            Scope::Subfolders | Scope::User => None,
         }
     }
 
     /// Why its own settings would keep it from running the hook.
     fn hindrances(&self, _installed: &Installed<'_>) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The folder in its user directory that has its transcripts, if `replay` reads them.
+    fn transcripts(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What one line of such a transcript holds.
+    fn recorded(&self, _line: &Value) -> Result<Recorded> {
+        Ok(Recorded::default())
     }
 
     /// The payload that it would send for a shell command, in `doctor`'s session.
@@ -119,6 +157,26 @@ pub fn usual_probe(event: &str, tool: &str, cwd: &str, command: &str) -> Value {
     })
 }
 
-pub fn login_shell() -> Option<OsString> {
-    std::env::var_os("SHELL")
+/// The user's own shell, unless it is one that agents pass over. They then take the system's.
+pub fn login_shell() -> ShellName {
+    let system = if cfg!(target_os = "macos") { ShellName::Zsh } else { ShellName::Bash };
+    shell_in("SHELL").unwrap_or(system)
+}
+
+pub fn shell_in(variable: &str) -> Option<ShellName> {
+    shell_at(std::env::var_os(variable)?.as_ref())
+}
+
+pub fn shell_at(program: &Path) -> Option<ShellName> {
+    match program.file_name()?.to_str()? {
+        name if name.contains("zsh") => Some(ShellName::Zsh),
+        name if name.contains("bash") => Some(ShellName::Bash),
+        "sh" | "dash" | "ash" => Some(ShellName::Sh),
+        _ => None,
+    }
+}
+
+/// The shell under this key in the first of these files of settings that has one.
+pub fn shell_set_in(files: impl IntoIterator<Item = PathBuf>, key: &str) -> Option<ShellName> {
+    files.into_iter().find_map(|file| shell_at(inactive::json(&file)[key].as_str()?.as_ref()))
 }

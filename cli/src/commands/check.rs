@@ -18,9 +18,12 @@ pub fn run(Check { subject, jsonl }: Check) -> Result<ExitCode> {
     }
     let command = command(&subject)?;
     let verdict = match (&scanner, &command) {
-        (Ok(scanner), Ok(command)) => {
-            sandbox::realistic(scanner.scan_in(command, &project.cwd), scanner, command, &project.cwd)
-        }
+        (Ok(scanner), Ok(command)) => project.noting_ended_trust(sandbox::realistic(
+            scanner.scan_in(command, &project.cwd),
+            scanner,
+            command,
+            &project.cwd,
+        )),
         (Err(refusal), _) | (_, Err(refusal)) => (**refusal).clone(),
     };
     terminal::print(&match subject.format {

@@ -1,15 +1,15 @@
 //! `shellsieve init` and `shellsieve uninstall`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
-use crate::agents::Agent;
+use crate::agents::{Agent, Looks};
 use crate::arguments::{Installation, Options};
 use crate::install::change::{Change, Effect};
-use crate::install::probe;
 use crate::install::registration::Scope;
+use crate::install::{binary, probe, projects};
 use crate::project::Project;
 use crate::state;
 use crate::terminal::{one_line, print};
@@ -23,50 +23,92 @@ pub fn install(request: &Installation) -> Result<ExitCode> {
     };
     let agents: Vec<Agent> = Agent::all().filter(is_wanted).collect();
     ensure!(!agents.is_empty(), "no coding agent was found here. Name one, as in `shellsieve init --agent claude`");
-    // The shim comes first, so that no registration ever lacks it.
-    let targets = [scope.shim()].into_iter().chain(agents.iter().map(|&agent| scope.registration(agent)));
-    carry_out(&targets.map(|target| Change::installing(&target?)).collect::<Result<Vec<_>>>()?, request)?;
-    for &agent in &agents {
-        agent.profile().caveat(scope).map_or(Ok(()), |caveat| print(&format!("{agent}: {caveat}")))?;
+    let mut hooks: Vec<(Agent, Scope<'_>)> = agents.iter().map(|&agent| (agent, scope)).collect();
+    for &agent in agents.iter().filter(|agent| !request.user && agent.places().looks == Looks::WhereItStarts) {
+        hooks.extend((Scope::of_the_user(agent)? != Some(Scope::User)).then_some((agent, Scope::Subfolders)));
+    }
+    // The shims come first, so that no registration ever lacks one.
+    let shims = [binary::list(), Scope::User.shim()].into_iter().chain((!request.user).then(|| scope.shim()));
+    let targets = shims.chain(hooks.iter().map(|(agent, scope)| scope.registration(*agent)));
+    let changes = targets.map(|target| Change::installing(&target?)).collect::<Result<Vec<_>>>()?;
+    if !request.dry_run {
+        let proof = changes.iter().try_for_each(Change::apply).and_then(|()| prove(&hooks, &root));
+        if let Err(error) = proof {
+            changes.into_iter().rev().for_each(|change| _ = change.undo());
+            return Err(error.context("the hook does not work, so nothing was installed"));
+        }
+        if !request.user {
+            projects::add(&root)?;
+        }
+    }
+    tell(&changes, request)?;
+    for &(agent, scope) in &hooks {
+        let note = match scope {
+            Scope::Subfolders => {
+                Some("It loads a project's hook only at the root, so your own settings have one for subfolders.")
+            }
+            Scope::Project(_) | Scope::User => agent.profile().caveat(scope),
+        };
+        note.map_or(Ok(()), |note| print(&format!("{agent}: {note}")))?;
     }
     if !request.user {
         print(
-            "If you commit these files, everyone who uses these agents here must install shellsieve: without it, \
+            "If you commit the project's files, everyone who uses these agents here must install shellsieve: without \
+             it, \
              their agents are blocked. `shellsieve init --user` guards only you.",
         )?;
     }
     if !request.dry_run {
-        print(&match probe::check(agents[0], scope, &root) {
-            Ok(()) => "The hook answers. Restart any agent that is running, then run `shellsieve doctor`.".into(),
-            Err(error) => one_line(&format!("Warning: the hook does not work yet: {error:#}")),
-        })?;
+        print("The hook answers. Restart any agent that is running, then run `shellsieve doctor`.")?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn prove(hooks: &[(Agent, Scope<'_>)], root: &Path) -> Result<()> {
+    hooks.iter().try_for_each(|&(agent, scope)| {
+        let start = if scope == Scope::Subfolders { root.join(".shellsieve") } else { root.into() };
+        probe::check(agent, scope, &start).with_context(|| format!("for {agent}"))
+    })
 }
 
 pub fn uninstall(request: &Installation) -> Result<ExitCode> {
     let root = Project::find(&Options::default())?.root;
     let scope = scope(request, &root)?;
-    let (mut changes, mut shim_is_needed) = (Vec::new(), false);
+    let (mut changes, mut shim_is_needed, mut users_shim_is_needed) = (Vec::new(), false, false);
+    let others: Vec<PathBuf> = projects::all().into_iter().filter(|own| request.user || *own != root).collect();
     for agent in Agent::all() {
-        let change = Change::uninstalling(&scope.registration(agent)?);
-        if request.agent.is_empty() || request.agent.contains(&agent) {
-            changes.push(change?);
-        } else {
-            shim_is_needed |= !change.is_ok_and(|change| change.effect() == Effect::Keep);
+        let (target, of_the_user) = (scope.registration(agent)?, Scope::of_the_user(agent)?);
+        if !request.agent.is_empty() && !request.agent.contains(&agent) {
+            shim_is_needed |= target.our_part().is_some();
+            users_shim_is_needed |= of_the_user.is_some();
+            continue;
+        }
+        let is_registered =
+            |root: &PathBuf| Scope::Project(root).registration(agent).is_ok_and(|own| own.our_part().is_some());
+        let serves_a_project = agent.places().looks == Looks::WhereItStarts && others.iter().any(is_registered);
+        changes.extend((!request.user).then(|| Change::uninstalling(&target)).transpose()?);
+        match of_the_user {
+            Some(Scope::User) if !request.user => users_shim_is_needed = true,
+            Some(_) if serves_a_project => changes.push(Change::installing(&Scope::Subfolders.registration(agent)?)?),
+            None if !request.user => {}
+            _ => changes.push(Change::uninstalling(&Scope::User.registration(agent)?)?),
         }
     }
-    if !shim_is_needed {
+    if !shim_is_needed && !request.user {
         changes.push(Change::uninstalling(&scope.shim()?)?);
+    }
+    if !shim_is_needed && !users_shim_is_needed && others.is_empty() {
+        changes.extend([Change::uninstalling(&Scope::User.shim()?)?, Change::uninstalling(&binary::list()?)?]);
     }
     changes.retain(|change| change.effect() != Effect::Keep);
     if changes.is_empty() {
         print(match scope {
             Scope::Project(_) => "Nothing to remove from this project. For your own settings, add --user.",
-            Scope::User => "Nothing to remove from your own settings.",
+            Scope::Subfolders | Scope::User => "Nothing to remove from your own settings.",
         })?;
     }
-    carry_out(&changes, request)?;
+    changes.iter().filter(|_| !request.dry_run).try_for_each(Change::apply)?;
+    tell(&changes, request)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -85,7 +127,7 @@ fn is_in_use(agent: Agent, root: &Path) -> bool {
         || std::env::split_paths(&path).any(|directory| directory.join(agent.to_string()).is_file())
 }
 
-fn carry_out(changes: &[Change], request: &Installation) -> Result<()> {
+fn tell(changes: &[Change], request: &Installation) -> Result<()> {
     for change in changes {
         let (planned, done) = match change.effect() {
             Effect::Create => ("would create", "created"),
@@ -93,9 +135,6 @@ fn carry_out(changes: &[Change], request: &Installation) -> Result<()> {
             Effect::Remove => ("would remove", "removed"),
             Effect::Keep => ("unchanged", "unchanged"),
         };
-        if !request.dry_run {
-            change.apply()?;
-        }
         print(&one_line(&format!("{} {}", if request.dry_run { planned } else { done }, change.path.display())))?;
     }
     Ok(())

@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use serde_json::json;
 
 use crate::arguments::Format;
-use crate::log::{self, Entry};
+use crate::log::{self, Entry, Outcome};
 use crate::terminal::{one_line, print};
+use crate::tuning::{self, Advice};
 
 const MOST_RULES: usize = 10;
 
 pub fn run(last: usize, format: Format) -> Result<ExitCode> {
-    let (entries, unreadable) = log::read()?;
-    if unreadable > 0 {
-        eprintln!("shellsieve: lines of the log that are damaged, or from a newer version: {unreadable}");
-    }
+    let entries = entries()?;
     let latest = &entries[entries.len().saturating_sub(last)..];
     match format {
         Format::Json => latest.iter().try_for_each(|entry| print(&serde_json::to_string(entry)?))?,
@@ -24,6 +23,48 @@ pub fn run(last: usize, format: Format) -> Result<ExitCode> {
             latest.iter().try_for_each(|entry| print(&describe(entry)))?;
             print(&interruptions(&entries))?;
         }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn entries() -> Result<Vec<Entry>> {
+    let (entries, unreadable) = log::read()?;
+    if unreadable > 0 {
+        eprintln!("shellsieve: lines of the log that are damaged, or from a newer version: {unreadable}");
+    }
+    Ok(entries)
+}
+
+pub fn summarise(format: Format) -> Result<ExitCode> {
+    let entries = entries()?;
+    let mut groups = BTreeMap::<_, (usize, &Entry)>::new();
+    for entry in entries.iter().filter(|entry| entry.outcome.interrupts() || entry.outcome == Outcome::Audited) {
+        let group = groups.entry((&entry.rule_id, &entry.reason)).or_insert((0, entry));
+        *group = (group.0 + 1, entry);
+    }
+    let mut ranked: Vec<_> = groups.into_values().collect();
+    ranked.sort_by_key(|(count, latest)| Reverse((*count, &latest.time)));
+    if format == Format::Text {
+        let total: usize = ranked.iter().map(|(count, _)| count).sum();
+        print(&format!(
+            "{total} of {} decisions were stops. The lines below go into ~/.config/shellsieve/policy.yaml.",
+            entries.len()
+        ))?;
+    }
+    for (count, latest) in ranked.into_iter().take(MOST_RULES) {
+        let advice = tuning::advise(latest);
+        let Entry { rule_id, reason, subject, .. } = latest;
+        if format == Format::Json {
+            let policy = if let Advice::Lines(lines) = &advice { Some(lines) } else { None };
+            print(
+                &json!({"count": count, "rule_id": rule_id, "reason": reason, "subject": subject, "policy": policy})
+                    .to_string(),
+            )?;
+            continue;
+        }
+        let [rule, subject] = [rule_id, subject].map(|own| one_line(own.as_deref().unwrap_or("-")));
+        print(&format!("\n{count:6}  [{rule}] {}\n        latest: {subject}", one_line(reason)))?;
+        advice.to_string().lines().try_for_each(|line| print(&format!("            {}", one_line(line))))?;
     }
     Ok(ExitCode::SUCCESS)
 }

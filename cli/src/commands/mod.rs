@@ -11,4 +11,5 @@ mod json_lines;
 pub mod log;
 pub mod manual;
 pub mod policy;
+pub mod replay;
 pub mod run;

@@ -1,5 +1,6 @@
 //! `shellsieve policy`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
@@ -7,7 +8,6 @@ use shellsieve_scanner::{Layer, Policy};
 
 use crate::arguments::{Options, PolicyAction};
 use crate::project::{Project, read_policy};
-use crate::state;
 use crate::terminal::{confirm, print, printable};
 
 pub fn run(options: &Options, action: PolicyAction) -> Result<ExitCode> {
@@ -16,6 +16,10 @@ pub fn run(options: &Options, action: PolicyAction) -> Result<ExitCode> {
         PolicyAction::Schema => print(Policy::SCHEMA)?,
         PolicyAction::Show => show(&project, options)?,
         PolicyAction::Trust => trust(&project)?,
+        PolicyAction::Hash => {
+            let (_, text, _) = own_file(&project)?;
+            print(&crate::trust::hash(&text).context("the policy cannot be read")?)?;
+        }
         PolicyAction::Test => {
             let (count, failures) = project.scanner(options, project.policy(options)?).test_policy();
             failures.iter().try_for_each(|failure| print(&printable(failure)))?;
@@ -39,10 +43,15 @@ fn show(project: &Project, options: &Options) -> Result<()> {
     print(&policy.to_yaml())
 }
 
-fn trust(project: &Project) -> Result<()> {
+fn own_file(project: &Project) -> Result<(PathBuf, String, Policy)> {
     let file = project.policy_file();
     let text = read_policy(&file)?.with_context(|| format!("there is no {} to trust", file.display()))?;
     let policy = Policy::default().with_file(&file.to_string_lossy(), &text, Layer::Project)?;
+    Ok((file, text, policy))
+}
+
+fn trust(project: &Project) -> Result<()> {
+    let (file, text, policy) = own_file(project)?;
     if policy.relaxations().is_empty() {
         return print("The project's policy only tightens, so it is in force without being trusted.");
     }
@@ -52,6 +61,6 @@ fn trust(project: &Project) -> Result<()> {
         .iter()
         .try_for_each(|relaxation| print(&format!("  - {}", printable(relaxation).replace('\n', "\\n"))))?;
     confirm("Trust this file, as it is now?")?;
-    state::trust(&project.root, &text)?;
-    print("Trusted. Any change to the file undoes that.")
+    crate::trust::give(&project.root, &text)?;
+    print("Trusted. Any change to what it means undoes that.")
 }

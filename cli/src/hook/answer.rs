@@ -15,7 +15,7 @@ const MOST_REASON_BYTES: usize = 2000;
 pub enum Answer {
     /// The agent's own permissions decide.
     NoOpinion,
-    /// A question or a rewrite, in the caller's dialect.
+    /// A question, a denial or a rewrite, in the caller's dialect.
     Reply(Value),
     Block(String),
 }

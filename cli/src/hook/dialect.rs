@@ -33,6 +33,11 @@ impl Dialect {
         agent.profile().ask(payload, reason)
     }
 
+    pub fn deny(self, payload: &Value, reason: &str) -> Option<Value> {
+        let Self::Native(agent) = self else { return None };
+        agent.profile().deny(payload, reason)
+    }
+
     pub fn rewrite(self, input: &Value) -> Option<Value> {
         let Self::Native(agent) = self else { return None };
         agent.profile().rewrite(input)

@@ -1,18 +1,20 @@
 //! Gives a call its verdict, and turns that into what the caller can do about it.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use serde_json::Value;
-use shellsieve_scanner::{self as scanner, Decision, FileUse, Footprint, Refusal, Session, Verdict};
+use shellsieve_scanner::{Decision, Footprint, Refusal, Scanner, Session, Verdict};
 
 use super::answer::{Answer, explain};
 use super::payload::{Call, restored};
-use super::tools::Work;
+use super::tools::{self, Deed};
 use super::{Action, PROBE_SESSION};
 use crate::agents::Agent;
 use crate::allowance::{self, Request};
 use crate::arguments::{Hook, Options, ShellName};
+use crate::install::binary;
 use crate::log::{Entry, Outcome};
 use crate::project::{self, Project};
 use crate::sessions::Record;
@@ -39,103 +41,117 @@ impl Judgement {
 
 pub fn judge(call: &Call, hook: &Hook) -> Result<Judgement> {
     let agent = call.dialect.agent();
-    let Judgement { answer, mut entry } = match &call.work {
-        _ if state::is_halted()? => {
-            let verdict = Verdict::refusal(Refusal::Halted, "the user has halted all agents");
-            Judgement {
-                answer: Answer::Block(explain(&verdict)),
-                entry: Entry::new(Some(agent), &verdict, Outcome::Denied),
-            }
-        }
-        Work::Unlisted(tool) => Judgement::unlisted(agent, &format!("this call to the tool {tool}")),
-        Work::Judged(action, subject) => {
-            let (shell, projects) = (shell_of(agent), projects(call, hook)?);
-            let (answer, outcome, verdict) = Case { call, hook, action: *action, subject, shell, projects }.decide();
-            Judgement { answer, entry: Entry::new(Some(agent), &verdict, outcome) }
+    let (mut judgement, deed) = match &call.deeds[..] {
+        _ if state::is_halted()? => (
+            Judgement::refusal(Some(agent), Refusal::Halted, &anyhow!("the user has halted all agents")),
+            call.deeds.first(),
+        ),
+        [] => (Judgement::unlisted(agent, &format!("this call to the tool {}", call.tool)), None),
+        [_, ..] => {
+            let projects = projects(call, hook)?;
+            let (judgement, deed) =
+                Case { call, hook, shell: agent.profile().shell(&projects.0.root), projects }.decide();
+            (judgement, Some(deed))
         }
     };
+    let entry = &mut judgement.entry;
     (entry.session, entry.cwd) = (call.session.clone(), Some(call.cwd.to_string_lossy().into()));
-    if let Work::Judged(action, subject) = &call.work {
-        (entry.action, entry.subject) = (Some(action.as_stored()), Some(summary(*action, subject)));
+    (entry.action, entry.subject) = deed.map(|deed| (deed.action.as_stored(), summary(deed))).unzip();
+    // Called directly, the hook keeps to its exit status.
+    if let (Answer::Block(reason), Some(_)) = (&judgement.answer, hook.shim)
+        && let Some(reply) = call.dialect.deny(&call.payload, reason)
+    {
+        judgement.answer = Answer::Reply(reply);
     }
-    Ok(Judgement { answer, entry })
+    Ok(judgement)
 }
 
 struct Case<'a> {
     call: &'a Call,
     hook: &'a Hook,
-    action: Action,
-    subject: &'a str,
     shell: ShellName,
     projects: (Project, Option<Project>),
 }
 
-impl Case<'_> {
-    fn decide(&self) -> (Answer, Outcome, Verdict) {
+/// The verdict on one deed under one project's policy.
+struct Scanned<'a> {
+    deed: &'a Deed,
+    verdict: Verdict,
+    /// The verdict that the audit mode has set aside.
+    audited: Option<Verdict>,
+}
+
+impl<'a> Case<'a> {
+    fn decide(&self) -> (Judgement, &'a Deed) {
+        let agent = self.call.dialect.agent();
         let id = self.call.session.as_deref().filter(|id| *id != PROBE_SESSION);
-        let record = id.and_then(|id| Record::load(self.call.dialect.agent(), id).ok());
+        let record = id.and_then(|id| Record::load(agent, id).ok());
         let no_session = Session::default();
         let session = record.as_ref().map_or(&no_session, |record| &record.session);
         let ((own, visited), mut footprints) = (&self.projects, Vec::new());
-        let mut verdict = self.scan(own, session, &mut footprints);
-        let mut others = visited.iter().map(|other| self.scan(other, session, &mut footprints));
-        if let Some(stricter) = others.find(|other| other.verdict > verdict.verdict) {
-            verdict = stricter;
-        }
+        let all = [own].into_iter().chain(visited).flat_map(|project| self.scan(project, session, &mut footprints));
+        let strictest = all.min_by_key(|own| Reverse((own.verdict.verdict, own.audited.is_some())));
+        let Scanned { deed, verdict, audited } = strictest.expect("a case has a deed");
         let (answer, outcome) = match verdict.verdict {
-            Decision::Allow => (Answer::NoOpinion, Outcome::Passed),
-            Decision::Sandbox => match self.sandboxed() {
+            Decision::Allow => (Answer::NoOpinion, if audited.is_some() { Outcome::Audited } else { Outcome::Passed }),
+            Decision::Sandbox => match self.sandboxed(deed) {
                 Some(reply) => (Answer::Reply(reply), Outcome::Sandboxed),
-                None => self.ask(&verdict.clone().without_sandbox()),
+                None => self.ask(deed, &verdict.clone().without_sandbox()),
             },
-            Decision::Ask => self.ask(&verdict),
+            Decision::Ask => self.ask(deed, &verdict),
             Decision::Block => (Answer::Block(explain(&verdict)), Outcome::Denied),
         };
         if let Some(record) = record.filter(|_| !matches!(answer, Answer::Block(_))) {
             record.add(&footprints);
         }
-        (answer, outcome, verdict)
+        (Judgement { answer, entry: Entry::new(Some(agent), &audited.unwrap_or(verdict), outcome) }, deed)
     }
 
-    fn scan(&self, project: &Project, session: &Session, footprints: &mut Vec<Footprint>) -> Verdict {
-        let options = Options { shell: self.shell, ..Options::default() };
+    fn scan(&self, project: &Project, session: &Session, footprints: &mut Vec<Footprint>) -> Vec<Scanned<'a>> {
+        let (options, cwd) = (Options { shell: self.shell, ..Options::default() }, &self.call.cwd);
         let scanner = match crate::commands::check::scanner(project, &options) {
-            Ok(scanner) => own_binary().into_iter().fold(scanner, |scanner, binary| scanner.locking(binary)),
-            Err(refusal) => return *refusal,
+            Ok(scanner) => binary::own_paths().into_iter().fold(scanner, Scanner::locking),
+            Err(refusal) => return vec![Scanned { deed: &self.call.deeds[0], verdict: *refusal, audited: None }],
         };
         crate::redaction::learn(&scanner);
-        let call = match self.action {
-            Action::Run => scanner::Call::Command(self.subject),
-            Action::Read => scanner::Call::File(FileUse::Read(self.subject)),
-            Action::Write => scanner::Call::File(FileUse::Write(self.subject)),
-            Action::Edit => scanner::Call::File(FileUse::Edit(self.subject)),
-            Action::Delete => scanner::Call::File(FileUse::Delete(self.subject)),
-            Action::Patch => scanner::Call::File(FileUse::Patch(self.subject)),
-        };
-        let (verdict, footprint) = scanner.scan_call(session, call, &self.call.cwd);
-        footprints.push(footprint);
-        sandbox::realistic(verdict, &scanner, self.subject, &self.call.cwd)
+        let mut all = Vec::new();
+        for deed in &self.call.deeds {
+            let (verdict, footprint) = scanner.scan_call(session, deed.as_call(), cwd);
+            footprints.push(footprint);
+            let verdict = project.noting_ended_trust(sandbox::realistic(verdict, &scanner, &deed.subject, cwd));
+            all.push(Scanned { deed, verdict, audited: None });
+        }
+        if scanner.policy().is_auditing() {
+            let fixed = scanner.only_fixed_rules();
+            for own in all.iter_mut().filter(|own| own.verdict.verdict != Decision::Allow) {
+                let stopped = std::mem::replace(&mut own.verdict, fixed.scan_call(session, own.deed.as_call(), cwd).0);
+                own.audited = (own.verdict.verdict == Decision::Allow).then_some(stopped);
+            }
+        }
+        all
     }
 
     /// The reply that moves the command into `shellsieve run`.
-    fn sandboxed(&self) -> Option<Value> {
-        let binary = own_binary().filter(|_| self.action == Action::Run)?;
+    fn sandboxed(&self, deed: &Deed) -> Option<Value> {
+        let binary = binary::running().filter(|_| tools::is_a_shell(self.call.dialect.agent(), &self.call.tool))?;
         let [binary, root, cwd] = [&binary, &self.projects.0.root, &self.call.cwd].map(|path| quoted_path(path));
-        let (shell, command) = (<&str>::from(self.shell), quoted(self.subject));
+        let (shell, command) = (<&str>::from(self.shell), &deed.subject);
+        let run = format!("{binary} run --root {root} --cwd {cwd} --shell {shell} -- {}", quoted(command));
         let mut input = self.call.input.clone();
-        input["command"] = format!("{binary} run --root {root} --cwd {cwd} --shell {shell} -- {command}").into();
+        // Nothing after `exec` runs. The command stands there so that the user's own rules for the agent still see it.
+        input["command"] = format!("(exec {run}\n{command}\n\n)").into();
         self.call.dialect.rewrite(&input)
     }
 
-    fn ask(&self, verdict: &Verdict) -> (Answer, Outcome) {
+    fn ask(&self, deed: &Deed, verdict: &Verdict) -> (Answer, Outcome) {
         let reason = explain(verdict);
         if let Some(reply) = self.call.dialect.ask(&self.call.payload, &reason) {
             return (Answer::Reply(reply), Outcome::Asked);
         }
         let cwd = self.call.cwd.canonicalize().unwrap_or_else(|_| self.call.cwd.clone());
         let request = Request {
-            action: self.action.as_stored(),
-            subject: self.subject.into(),
+            action: deed.action.as_stored(),
+            subject: deed.subject.clone(),
             cwd: cwd.to_string_lossy().into(),
         };
         let scope = if self.hook.root.is_some() { "project" } else { "user" };
@@ -171,24 +187,12 @@ fn projects(call: &Call, hook: &Hook) -> Result<(Project, Option<Project>)> {
     Ok((own, visited))
 }
 
-fn shell_of(agent: Agent) -> ShellName {
-    let is_zsh = agent.profile().shell().is_some_and(|shell| Path::new(&shell).ends_with("zsh"));
-    if is_zsh { ShellName::Zsh } else { ShellName::Bash }
-}
-
-fn own_binary() -> Option<PathBuf> {
-    // Without /proc there is only the name that we were called by, which the shim makes absolute.
-    let called = || std::env::args_os().next().map(PathBuf::from).filter(|path| path.is_absolute());
-    std::env::current_exe().ok().or_else(called)
-}
-
 /// A patch is logged by its headers, since the rest is the content of files.
-fn summary(action: Action, subject: &str) -> String {
-    match action {
-        Action::Run | Action::Read | Action::Write | Action::Edit | Action::Delete => subject.into(),
-        Action::Patch => {
-            let is_header = |line: &&str| line.starts_with("*** ") && line.contains(": ") || line.starts_with("diff ");
-            subject.lines().filter(is_header).collect::<Vec<_>>().join("\n")
-        }
+fn summary(Deed { action, subject, .. }: &Deed) -> String {
+    let is_header = |line: &&str| line.starts_with("*** ") && line.contains(':') || line.starts_with("diff ");
+    if *action == Action::Patch {
+        subject.lines().filter(is_header).collect::<Vec<_>>().join("\n")
+    } else {
+        subject.clone()
     }
 }

@@ -4,7 +4,9 @@ pub mod answer;
 pub mod deadline;
 mod dialect;
 pub mod judge;
+mod mcp;
 pub mod payload;
+pub mod search;
 pub mod tools;
 
 pub use tools::Action;

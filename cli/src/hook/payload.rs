@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
 
 use super::dialect::Dialect;
-use super::tools::{self, Action, Work};
+use super::tools::{self, Deed};
 use crate::agents::Agent;
 
 /// A file tool's payload holds the whole file.
@@ -23,7 +23,9 @@ pub struct Call {
     pub agent_directory: PathBuf,
     /// Where the tool would work.
     pub cwd: PathBuf,
-    pub work: Work,
+    pub tool: String,
+    /// None, for a tool that is not judged.
+    pub deeds: Vec<Deed>,
 }
 
 pub enum Event {
@@ -46,26 +48,49 @@ pub fn read(source: impl Read, registered: Option<Agent>) -> Result<Event> {
         return Ok(Event::Unlisted(agent, event.into()));
     }
     let (tool, input) = profile.tool_call(&payload).context("the hook's payload names no tool")?;
-    let mut work = tools::understand(agent, tool, &input)?;
-    if let Work::Judged(Action::Read | Action::Write | Action::Edit | Action::Delete, path) = &mut work {
-        *path = profile.file_meant(path);
-    }
     let given = text(&payload, &["cwd"]).or(payload["workspace_roots"][0].as_str());
     let agent_directory = std::path::absolute(given.unwrap_or(".")).context("cannot tell the working directory")?;
     let agent_directory = restored(agent_directory);
-    let is_command = matches!(work, Work::Judged(Action::Run, _));
+    let deeds = tools::understand(agent, tool, &input, &agent_directory)?;
+    let is_command = tools::is_a_shell(agent, tool);
     let moved = profile.directory_argument().filter(|_| is_command).and_then(|key| text(&input, &[key]));
     let cwd = moved.map_or(agent_directory.clone(), |moved| agent_directory.join(moved));
     let cwd = if moved.is_some() && !cwd.exists() { restored(cwd) } else { cwd };
-    if let (Work::Judged(Action::Read | Action::Write | Action::Edit | Action::Delete, path), None) =
-        (&mut work, cwd.to_str())
-        && !Path::new(&*cwd.to_string_lossy()).exists()
-        && let Some(named) = Path::new(path).strip_prefix(&*cwd.to_string_lossy()).ok().and_then(Path::to_str)
-    {
-        *path = format!("./{named}");
-    }
+    let deeds = deeds.into_iter().flat_map(|deed| as_resolved(agent, deed, &cwd)).collect();
+    let tool = tool.to_owned();
     let session = text(&payload, &["session_id", "sessionId", "conversation_id"]).map(str::to_owned);
-    Ok(Event::BeforeTool(Box::new(Call { dialect, payload, session, input, agent_directory, cwd, work })))
+    Ok(Event::BeforeTool(Box::new(Call { dialect, payload, session, input, agent_directory, cwd, tool, deeds })))
+}
+
+/// A deed for each file that a tool may take its path to mean.
+pub fn as_resolved(agent: Agent, deed: Deed, cwd: &Path) -> Vec<Deed> {
+    if !deed.action.is_on_a_path() {
+        return vec![deed];
+    }
+    let mut paths = Vec::new();
+    for path in agent.profile().files_meant(&deed, cwd) {
+        let garbled = Some(cwd.to_string_lossy()).filter(|own| cwd.to_str().is_none() && !Path::new(&**own).exists());
+        let inside =
+            garbled.and_then(|own| Some(format!("./{}", Path::new(&path).strip_prefix(&*own).ok()?.to_str()?)));
+        let path = inside.unwrap_or(path);
+        // Most tools resolve `..` in the text, and some leave it to the system, which follows links first.
+        let tidied = without_parents(&path);
+        paths.extend([path].into_iter().chain(tidied));
+    }
+    paths.into_iter().map(|subject| Deed { subject, ..deed.clone() }).collect()
+}
+
+/// The path with each `name/..` taken out, if it has any.
+fn without_parents(path: &str) -> Option<String> {
+    let mut names = Vec::new();
+    for name in path.split('/') {
+        match (name, names.last()) {
+            ("..", Some(&last)) if !matches!(last, "" | ".." | "~") => _ = names.pop(),
+            ("" | ".", Some(_)) | (".", None) => {}
+            _ => names.push(name),
+        }
+    }
+    path.contains("/..").then(|| names.join("/")).filter(|tidied| tidied != path && !tidied.is_empty())
 }
 
 /// The directory that is meant. JSON cannot hold a name that is not UTF-8, so agents put U+FFFD in its place.

@@ -110,6 +110,12 @@ impl Change {
         }
     }
 
+    /// Takes an applied change back.
+    pub fn undo(self) -> Result<()> {
+        let purpose = if self.before.is_none() { Purpose::Uninstall } else { self.purpose };
+        Self { before: self.after, after: self.before, purpose, ..self }.apply()
+    }
+
     pub fn apply(&self) -> Result<()> {
         match &self.after {
             _ if self.effect() == Effect::Keep => return Ok(()),

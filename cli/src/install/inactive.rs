@@ -9,6 +9,8 @@ use super::{change, settings};
 /// Where a hook is installed.
 pub struct Installed<'a> {
     pub root: &'a Path,
+    /// Where the agent would start.
+    pub cwd: &'a Path,
     pub user_directory: &'a Path,
     pub registration: &'a Path,
 }
@@ -24,7 +26,13 @@ pub fn json(file: &Path) -> Value {
 
 /// What to tell the user, if the first of the files that sets the switch at a JSON pointer sets it to `off`.
 pub fn switched_off(files: &[PathBuf], pointer: &str, off: &Value) -> Option<String> {
-    let switch = |file| json(file).pointer(pointer).filter(|value| value.is_boolean()).cloned();
+    let switch = |file| json(file).pointer(pointer).cloned();
     let (file, value) = files.iter().find_map(|file| Some((file, switch(file)?)))?;
     (value == *off).then(|| format!("`{}` is {off} in {}. Remove it", pointer[1..].replace('/', "."), file.display()))
+}
+
+/// What to tell the user, if one of these variables turns hooks off.
+pub fn set_among(variables: &[&str]) -> Option<String> {
+    let is_on = |name: &&&str| std::env::var(name).is_ok_and(|value| !["", "0", "false"].contains(&&*value));
+    variables.iter().find(is_on).map(|name| format!("{name} is set. Unset it"))
 }

@@ -50,6 +50,18 @@ impl<'t> Document<'t> {
         Ok(Self { mark: &whole[..whole.len() - text.len()], text, root, tokens })
     }
 
+    pub fn value(&self) -> Value {
+        self.root.clone().into()
+    }
+
+    /// Whether a comment stands within what is at `path`, or for no path, anywhere.
+    pub fn has_comment_in(&self, path: &[&str]) -> bool {
+        let range =
+            self.node(path).filter(|_| !path.is_empty()).map_or(0..self.text.len(), |node| node.start()..node.end());
+        let is_comment = |own: &&TokenAndRange<'_>| matches!(own.token, Token::CommentLine(_) | Token::CommentBlock(_));
+        self.tokens.iter().filter(is_comment).any(|own| range.contains(&own.start()))
+    }
+
     /// Adds a last child to the object or array at `path`, laid out like its neighbours.
     pub fn appended(&self, path: &[&str], key: Option<&str>, value: &Value) -> Option<String> {
         let (text, container) = (self.text, self.node(path)?);

@@ -9,12 +9,15 @@ use anyhow::{Result, ensure};
 use super::registration::Scope;
 use crate::agents::Agent;
 
-pub fn check(agent: Agent, scope: Scope<'_>, root: &Path) -> Result<()> {
+/// `start` is where the agent is taken to be started.
+pub fn check(agent: Agent, scope: Scope<'_>, start: &Path) -> Result<()> {
     let said = |output: &Output| String::from_utf8_lossy(&output.stderr).trim().to_owned();
-    let harmless = send(agent, scope, root, ":")?;
+    let harmless = send(agent, scope, start, ":")?;
     ensure!(harmless.status.success(), "a harmless command is stopped: {}", said(&harmless));
-    let forbidden = send(agent, scope, root, ": > .shellsieve/probe")?;
-    let is_blocked = forbidden.status.code() == Some(crate::BLOCKED.into()) && !said(&forbidden).is_empty();
+    let forbidden = send(agent, scope, start, ": > ~/.config/shellsieve/probe")?;
+    let is_denied = forbidden.status.success() && String::from_utf8_lossy(&forbidden.stdout).contains(r#""deny""#);
+    let is_blocked =
+        is_denied || (forbidden.status.code() == Some(crate::BLOCKED.into()) && !said(&forbidden).is_empty());
     ensure!(is_blocked, "a write to a protected file is not blocked. Reinstall shellsieve");
     Ok(())
 }

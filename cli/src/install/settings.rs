@@ -11,6 +11,8 @@ const CANNOT_EDIT: &str = "its structure cannot be edited";
 pub struct Hooks {
     /// Whether the file needs `"version": 1`.
     pub is_versioned: bool,
+    /// Whether the agent reads a file that is not plain JSON.
+    pub takes_comments: bool,
     /// Each event, with our entry in its list.
     pub entries: Vec<(&'static str, Value)>,
 }
@@ -18,6 +20,10 @@ pub struct Hooks {
 impl Hooks {
     pub fn added_to(&self, existing: Option<&str>) -> Result<String> {
         let mut text = existing.filter(|text| !text.trim().is_empty()).unwrap_or("{}\n").to_owned();
+        if !self.takes_comments {
+            serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'))
+                .context("it is not plain JSON, so this agent ignores all of it")?;
+        }
         let add = |text: &str, path: &[&str], key, value: &Value| {
             Document::parse(text)?.appended(path, key, value).context(CANNOT_EDIT)
         };
@@ -38,6 +44,13 @@ impl Hooks {
         Ok(text)
     }
 
+    /// Our entries in a file, as they are written there.
+    pub fn found_in(&self, text: &str) -> Vec<Value> {
+        let settings = parse(text).unwrap_or_default();
+        let entries = self.entries.iter().flat_map(|(event, _)| list(&settings, event).unwrap_or_default());
+        entries.filter(|entry| is_ours(entry) || group(entry).iter().any(is_ours)).cloned().collect()
+    }
+
     /// Nothing, if the file held nothing else.
     pub fn removed_from(&self, existing: &str) -> Result<Option<String>> {
         let mut text = existing.to_owned();
@@ -46,13 +59,15 @@ impl Hooks {
                 text = without_ours(text, event)?;
             }
         }
-        let is_bare = text != existing && [json!({}), json!({"version": 1})].contains(&parse(&text)?);
+        let is_bare = text != existing
+            && [json!({}), json!({"version": 1})].contains(&parse(&text)?)
+            && !Document::parse(&text)?.has_comment_in(&[]);
         Ok((!is_bare).then_some(text))
     }
 }
 
 pub fn parse(text: &str) -> Result<Value> {
-    let settings: Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).context("it is not plain JSON")?;
+    let settings: Value = Document::parse(text).context("it is not JSON")?.value();
     ensure!(settings.is_object(), "it is not a JSON object");
     Ok(settings)
 }
@@ -63,7 +78,7 @@ fn list<'a>(settings: &'a Value, event: &str) -> Result<&'a [Value]> {
     Ok(list.as_array().with_context(|| format!("`hooks.{event}` is not a list"))?)
 }
 
-/// Also removes each container that this leaves empty.
+/// Also removes each container that this leaves empty, unless it has a comment.
 fn without_ours(mut text: String, event: &str) -> Result<String> {
     loop {
         let settings = parse(&text)?;
@@ -73,16 +88,17 @@ fn without_ours(mut text: String, event: &str) -> Result<String> {
         };
         let neighbours = group(&entries[at]);
         let (index, inner) = (at.to_string(), neighbours.iter().position(is_ours).unwrap_or(0).to_string());
-        let path: &[&str] = if neighbours.len() > 1 && !is_ours(&entries[at]) {
-            &["hooks", event, &index, "hooks", &inner]
-        } else if entries.len() > 1 {
-            &["hooks", event, &index]
-        } else if settings["hooks"].as_object().is_some_and(|events| events.len() > 1) {
-            &["hooks", event]
-        } else {
-            &["hooks"]
+        let way = ["hooks", event, &index, "hooks", &inner];
+        let innermost = if is_ours(&entries[at]) { 3 } else { 5 };
+        let depth = match () {
+            () if neighbours.len() > 1 => innermost,
+            () if entries.len() > 1 => 3,
+            () if settings["hooks"].as_object().is_some_and(|events| events.len() > 1) => 2,
+            () => 1,
         };
-        text = Document::parse(&text)?.without(path).context(CANNOT_EDIT)?;
+        let document = Document::parse(&text)?;
+        let depth = (depth..innermost).find(|depth| !document.has_comment_in(&way[..*depth])).unwrap_or(innermost);
+        text = document.without(&way[..depth]).context(CANNOT_EDIT)?;
     }
 }
 

@@ -24,7 +24,11 @@ newline='
 # block PROBLEM COMMAND
 block() {
     trap - EXIT
-    printf 'shellsieve block [shim]: %s. Ask the user to run this in their own terminal: %s\n' "$1" "$2" >&2
+    reason="shellsieve block [shim]: $1. Ask the user to run this in their own terminal: $2"
+    printf '%s\n' "$reason" >&2
+    # Copilot tells its model only what is on standard output.
+    [ "$agent" != copilot ] || printf '{"permissionDecision":"deny","permissionDecisionReason":"%s"}\n' \
+        "$(printf %s "$reason" | tr -d '[:cntrl:]' | sed 's/["\\]/\\&/g')"
     exit 2
 }
 
@@ -47,18 +51,26 @@ find_project() {
     project=${project:-$start}
 }
 
-# Sets binary to the real path of the first one that is installed.
+# found FILE: sets binary to its real path, if there is such a file.
+found() {
+    binary=$1
+    [ -f "$binary" ] || return
+    while cd -P -- "${binary%/*}/" && binary=${PWD%/}/${binary##*/} && [ -L "$binary" ]; do
+        binary=$(readlink "$binary") || return
+        case $binary in /*) ;; *) binary=$PWD/$binary ;; esac
+    done
+}
+
+# Takes the first that is installed in a usual place, or else where `shellsieve init` was run from.
 find_binary() {
     # shellcheck disable=SC2086 # A list of words.
     for location in "$HOME/.cargo/bin" "$HOME/.local/bin" $system_locations; do
-        binary=$location/shellsieve
-        [ -f "$binary" ] || continue
-        while cd -P -- "${binary%/*}/" && binary=${PWD%/}/${binary##*/} && [ -L "$binary" ]; do
-            binary=$(readlink "$binary") || return
-            case $binary in /*) ;; *) binary=$PWD/$binary ;; esac
-        done
-        return 0
+        ! found "$location/shellsieve" || return 0
     done
+    [ -f "$HOME/.config/shellsieve/binary" ] || return
+    while IFS= read -r location; do
+        case $location in /*) ! found "$location" || return 0 ;; esac
+    done <"$HOME/.config/shellsieve/binary"
     return 1
 }
 
@@ -84,7 +96,7 @@ describe() {
 # survey [FILE...]: sets facts to the description of those files, the binary and the policies. The policies are
 # there because a change to one may have turned the cache off.
 survey() {
-    set -- "$@" "$binary"
+    set -- ${1+"$@"} "$binary"
     for policy in "$HOME/.config/shellsieve/policy.yaml" "$project/.shellsieve/policy.yaml"; do
         [ ! -e "$policy" ] || set -- "$@" "$policy"
     done
@@ -117,8 +129,8 @@ check_binary() {
 run_hook() {
     cd -- "$start" || exit
     PATH=$callers_path
-    [ -z "$root" ] || set -- "$@" --root "$root"
-    exec "$binary" hook --shim 1 --agent "$agent" "$@"
+    [ -z "$root" ] || set -- ${1+"$@"} --root "$root"
+    exec "$binary" hook --shim 1 --agent "$agent" ${1+"$@"}
 } 2>/dev/null
 
 # A binary that hangs would outlast the agent's time-out, which lets the command through.
@@ -238,7 +250,9 @@ cd -P . || block 'the working directory is gone' 'shellsieve doctor'
 start=$PWD
 
 find_project
-find_binary || block "shellsieve is not installed in ~/.cargo/bin, ~/.local/bin or any of $system_locations" "$reinstall"
+find_binary ||
+    block "shellsieve is not in ~/.cargo/bin, ~/.local/bin or any of $system_locations, nor where it last ran init" \
+        "shellsieve init || $reinstall"
 read_pin
 locate_entry || entry=
 if [ -z "$entry" ] || ! is_cached; then

@@ -1,6 +1,6 @@
 //! `shellsieve run`, under the real bubblewrap.
 
-#[path = "../agents/mod.rs"]
+#[path = "../agents/world.rs"]
 mod agents;
 mod names;
 mod network;

@@ -1,6 +1,7 @@
 //! The names that a world offers to commands.
 
 use super::dice::Dice;
+use crate::Database;
 
 /// Paths are relative to the top of the world.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,11 @@ pub struct Cast {
     /// The stand-ins for credential stores are on its `PATH`.
     pub has_stores: bool,
     pub variables: Vec<String>,
+    /// Each has the same tables.
+    pub databases: Vec<Database>,
+    pub tables: Vec<String>,
+    /// The names in its `package.json`, its Makefile and its justfile.
+    pub tasks: Vec<String>,
 }
 
 /// Files whose names differ in a number.

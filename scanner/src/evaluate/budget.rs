@@ -5,6 +5,8 @@ use crate::limits::Limit;
 
 /// The steps that one script on disk may take. Past them it is an unknown program, as an oversized one is.
 const STEPS_ON_DISK: usize = 60_000;
+/// It may take one more for so many of its bytes.
+const BYTES_FOR_A_STEP: usize = 2;
 /// Where work is paid for in entries, so many steps count as one.
 const STEPS_IN_AN_ENTRY: usize = 256;
 
@@ -85,6 +87,12 @@ impl Budget {
     pub fn begin_script(&mut self) {
         self.head_start = (Limit::Steps.value() - STEPS_ON_DISK).saturating_sub(self.steps);
         self.steps += self.head_start;
+    }
+
+    /// A long script gets more steps, as far as the scan has them to spare.
+    pub fn allow_for_script(&mut self, bytes: usize) {
+        let more = (bytes / BYTES_FOR_A_STEP).min(self.head_start.saturating_sub(STEPS_ON_DISK));
+        (self.steps, self.head_start) = (self.steps - more, self.head_start - more);
     }
 
     /// Returns whether the script was read to its end. If it passed a limit, the scan still goes on.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::variables::environment::Listing;
 use super::{Shell, builtins};
-use crate::effect::{Action, Change, Reach, Route, Standing};
+use crate::effect::{Action, Change, Reach, Route, ScriptLine, Standing};
 use crate::loss::{Choice, Deed, Existing};
 use crate::path::Resolved;
 use crate::process::{
@@ -188,7 +188,7 @@ impl<'a> Process<'a> for Shell<'a> {
         self.read_code(file)
     }
 
-    fn within(&mut self, manner: Manner, work: Work<'_, 'a>) {
+    fn within(&mut self, manner: Manner<'_>, work: Work<'_, 'a>) {
         let mut work = |shell: &mut Self| work(shell);
         match manner {
             Manner::Child => self.in_child(work),
@@ -205,6 +205,11 @@ impl<'a> Process<'a> for Shell<'a> {
                 work(shell);
             }),
             Manner::Code(standing) => _ = self.with_standing(standing, work),
+            Manner::FromLine(file, number) => self.scoped(|shell| {
+                shell.scope.line = Some(Rc::new(ScriptLine { file: file.to_string(), number }));
+                work(shell);
+            }),
+            Manner::Elsewhere(place) => self.elsewhere(place, work),
             Manner::Entries(count) => {
                 self.paid_in_entries(work);
                 self.spend(count / 16);
@@ -217,6 +222,7 @@ impl<'a> Process<'a> for Shell<'a> {
             Report::Hazard(hazard, detail) => self.hazard(hazard, detail),
             Report::Hand(path, word) => self.effect(Action::Hand(path), word),
             Report::Commit(secret) => self.note(Action::Commit { secret, file: None }),
+            Report::Made(name) => self.note_made(name),
             Report::Stage(file) => self.stage(file),
             Report::UnknownCode(code, cause) => self.unknown_code(code, cause),
             Report::Limit(limit) => self.halt(limit),
@@ -241,6 +247,7 @@ impl<'a> Process<'a> for Shell<'a> {
             Circumstance::InScriptOnDisk => self.scope.standing == Standing::OnDisk,
             Circumstance::UnseenFiles => self.has_unseen_files,
             Circumstance::Assigned(name) => self.state.variables.has(name),
+            Circumstance::Made(name) => self.has_made(name),
             Circumstance::Builtin(name) => builtins::find(name).is_some(),
             Circumstance::InstalledShell { program, name } => self.is_installed(program, name),
         }

@@ -134,7 +134,7 @@ impl Shell<'_> {
         let span = if about.span == Span::default() { self.scope.span } else { about.span };
         let word = if self.scope.site.is_some() { about.value.clone() } else { String::new() };
         let (doubtful, from_secret) = (self.scope.doubtful || about.flow.partial, about.flow.exposes().is_some());
-        Effect { action, form, span, word, command, standing, doubtful, from_secret }
+        Effect { action, form, span, word, command, standing, doubtful, from_secret, line: self.scope.line.clone() }
     }
 
     /// Records an effect of the whole current command.

@@ -1,6 +1,9 @@
 //! Where in a command evaluation is.
 
-use crate::effect::{Form, Standing};
+use std::rc::Rc;
+
+use super::io::elsewhere::Abroad;
+use crate::effect::{Form, ScriptLine, Standing};
 use crate::process::{Language, StartedShell};
 use crate::syntax::Dialect;
 use crate::syntax::tree::Span;
@@ -51,6 +54,10 @@ pub struct Scope {
     pub returns: bool,
     /// The next text is an alias, and so part of the line at hand.
     pub is_alias: bool,
+    /// The line of a project's file that this code is on.
+    pub line: Option<Rc<ScriptLine>>,
+    /// How paths are read, where this code runs on another machine or in a container.
+    pub abroad: Option<Rc<Abroad>>,
     /// Changes to files are kept out of the ledger.
     pub is_unrecorded: bool,
 }

@@ -69,6 +69,8 @@ pub enum Choice {
     /// By recursion, a glob, a search, a list or a mirror.
     Swept,
     ByGit,
+    /// A statement throws away some of what a database holds.
+    BySql,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,7 +23,7 @@ pub use git::{Cleaning, Committing, GitCall, Ignored, Operation, ResetMode, Rest
 pub use ledger::{Choice, Copied, Deed, Existing, Ledger, Past, Portion, Transfer};
 use replay::World;
 use store::Store;
-pub use worth::MOST_COUNTED;
+pub use worth::{MOST_COUNTED, may_hold_data};
 
 use crate::disk::Disk;
 use crate::effect::{Action, Effect, Stake, Trace, Way};

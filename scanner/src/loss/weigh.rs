@@ -91,6 +91,7 @@ impl<'a> Judge<'a> {
     pub(super) fn way(&self, file: &str, choice: Choice, is_mounted: bool) -> Option<Way> {
         match choice {
             Choice::ByGit => Some(Way::Git),
+            Choice::BySql => Some(Way::Database),
             _ if is_mounted || !self.is_in_project(file) => Some(Way::Outside),
             _ if self.is_precious(file) => Some(Way::Precious),
             Choice::Swept => Some(Way::Sweep),

@@ -82,6 +82,24 @@ fn extension(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
+/// Whether deleting this may lose data, on a disk of which only the names are known.
+pub fn may_hold_data(path: &str, is_sweep: bool) -> bool {
+    let name = path::base_name(path);
+    let unnumbered = name.trim_end_matches(".gz").trim_end_matches(|c: char| c.is_ascii_digit() || "*.".contains(c));
+    let is_tools = |folder: &str| is_among(folder, FOLDERS) || is_among(folder, PROJECT_FOLDERS);
+    let is_free = TEMPORARY.iter().any(|place| within(path, place).is_some())
+        || CACHES.iter().any(|cache| path.contains(&format!("/{cache}")))
+        || path.split('/').any(is_tools)
+        || [name, unnumbered].iter().any(|own| is_among(extension(own), EXTENSIONS))
+        || is_among(name, FILES);
+    !is_free && (is_sweep || has_precious_name(name))
+}
+
+fn has_precious_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    is_among(extension(&name), PRECIOUS_EXTENSIONS) || PRECIOUS_FILES.iter().any(|glob| pattern::matches(glob, &name))
+}
+
 impl Judge<'_> {
     /// Whether a directory on the disk is free to go, by itself or as part of one that is.
     pub(super) fn is_disposable(&mut self, directory: &str) -> bool {
@@ -179,15 +197,11 @@ impl Judge<'_> {
     }
 
     pub(super) fn is_precious(&self, file: &str) -> bool {
-        let name = path::base_name(file).to_lowercase();
         let starts_so = || {
             let is_file = matches!(self.disk.entry(file), Some(Entry::File { .. }));
             let content = is_file.then(|| self.disk.start(file, 32)).flatten().unwrap_or_default();
             PRECIOUS_STARTS.iter().any(|start| content.starts_with(start))
         };
-        is_among(extension(&name), PRECIOUS_EXTENSIONS)
-            || PRECIOUS_FILES.iter().any(|glob| pattern::matches(glob, &name))
-            || self.places.secret(file).is_some()
-            || starts_so()
+        has_precious_name(path::base_name(file)) || self.places.secret(file).is_some() || starts_so()
     }
 }

@@ -11,6 +11,7 @@ use super::detect::{Detected, Hold, detections};
 use super::rule::{Exhausted, Matcher, Rule};
 use super::{Origin, Places, Policy};
 use crate::effect::{Standing, Trace};
+use crate::programs::Table;
 use crate::syntax::tree::Span;
 use crate::text::display;
 use crate::verdict::{Basis, Decision, Finding, Position, Verdict};
@@ -36,6 +37,7 @@ pub fn decide(policy: &Policy, places: &Places<'_>, trace: &Trace, text: &str) -
     for found in &detected {
         candidates.extend(rules_for(policy, found).map(|rule| Candidate { rule, found }));
     }
+    candidates.retain(|candidate| !policy.keeps_only_fixed_rules || candidate.found.hold == Hold::Nobody);
     let approvals = approvals(policy, trace);
     candidates.retain(|candidate| {
         !candidate
@@ -119,7 +121,7 @@ fn matches_of_file_rules<'t>(policy: &Policy, trace: &'t Trace, text: &str) -> V
         .chain(policy.added_rules.iter().map(added))
     {
         let mut add = |result: Result<Span, Exhausted>, command: Option<usize>, guessed: bool| {
-            let pattern = rule.written_match().pattern;
+            let pattern = rule.pattern();
             let (rule, basis, reason, span) = match result {
                 Ok(span) if guessed => (
                     Rule { action: rule.action.min(Decision::Ask), ..rule.clone() },
@@ -149,9 +151,12 @@ fn matches_of_file_rules<'t>(policy: &Policy, trace: &'t Trace, text: &str) -> V
                     add(span, (trace.commands.len() == 1).then_some(0), false);
                 }
             }
-            Matcher::Command(_) => {
-                for (index, command) in
-                    trace.commands.iter().enumerate().filter(|(_, command)| rule.matches(command).unwrap_or(true))
+            Matcher::Arguments(_) | Matcher::Command(_) => {
+                for (index, command) in trace
+                    .commands
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, command)| rule.matches(Table(&policy.programs), command).unwrap_or(true))
                 {
                     add(Ok(command.span), Some(index), command.standing == Standing::Guessed);
                 }
@@ -166,7 +171,13 @@ fn approvals<'p>(policy: &'p Policy, trace: &Trace) -> Vec<Vec<&'p Rule>> {
     let allows: Vec<&Rule> = policy.file_rules().filter(|rule| rule.action == Decision::Allow).collect();
     let commands = trace.commands.iter().filter(|_| !allows.is_empty());
     commands
-        .map(|command| allows.iter().copied().filter(|rule| rule.matches(command).unwrap_or(false)).collect())
+        .map(|command| {
+            allows
+                .iter()
+                .copied()
+                .filter(|rule| rule.matches(Table(&policy.programs), command).unwrap_or(false))
+                .collect()
+        })
         .collect()
 }
 

@@ -36,6 +36,14 @@ pub const LOCKED: &[&str] = &[
     "//opt/homebrew/bin/shellsieve",
     "//usr/bin/shellsieve",
     "//etc/claude-code/",
+    "//etc/codex/",
+    "//etc/cursor/",
+    "//etc/gemini-cli/",
+    "//etc/opencode/",
+    "//Library/Application Support/ClaudeCode/",
+    "//Library/Application Support/Cursor/hooks.json",
+    "//Library/Application Support/GeminiCli/",
+    "//Library/Application Support/opencode/",
 ];
 
 pub const PROTECTED: &[&str] = &[
@@ -60,10 +68,25 @@ pub const PROTECTED: &[&str] = &[
     "/opencode.jsonc",
     ".opencode/plugin/",
     ".opencode/opencode.json",
+    ".opencode/opencode.jsonc",
+    ".opencode/package.json",
+    ".opencode/tool/",
+    ".opencode/tools/",
+    ".github/extensions/",
+    ".github/mcp.json",
+    ".pi/git/",
+    ".pi/npm/",
     ".pi/settings.json",
     "~/.claude.json",
     "~/.claude/hooks/",
     "~/.claude/plugins/",
+    "~/.claude/session-env/",
+    "~/.claude/shell-snapshots/",
+    "~/.codex/hooks/",
+    "~/.copilot/extensions/",
+    "~/.copilot/installed-plugins/",
+    "~/.copilot/mcp-config.json",
+    "~/.gemini/hooks/",
     "~/.codex/rules/",
     "~/.gemini/extensions/",
     "~/.gemini/policies/",
@@ -73,6 +96,13 @@ pub const PROTECTED: &[&str] = &[
     "~/.cursor/mcp.json",
     "~/.config/opencode/opencode.json",
     "~/.config/opencode/plugin/",
+    "~/.config/opencode/opencode.jsonc",
+    "~/.config/opencode/config.json",
+    "~/.config/opencode/package.json",
+    "~/.config/opencode/tool/",
+    "~/.config/opencode/tools/",
+    "~/.pi/agent/git/",
+    "~/.pi/agent/npm/",
     "~/.pi/agent/settings.json",
     "~/.gitconfig",
     "~/.config/git/config",
@@ -107,13 +137,28 @@ pub const PROTECTED: &[&str] = &[
 pub const DEDICATED: &[&str] =
     &[".claude", ".codex", ".gemini", ".cursor", ".copilot", ".opencode", ".pi", ".git", ".aws"];
 
-/// Variables that move an agent's user directory, and the directory that each stands for.
+/// Variables that move a directory of the home, and the directory that each stands for.
 pub const MOVED_BY: &[(&str, &str)] = &[
     ("CLAUDE_CONFIG_DIR", "~/.claude/"),
     ("CODEX_HOME", "~/.codex/"),
     ("COPILOT_HOME", "~/.copilot/"),
     ("PI_CODING_AGENT_DIR", "~/.pi/agent/"),
+    ("CURSOR_CONFIG_DIR", "~/.cursor/"),
+    ("OPENCODE_CONFIG_DIR", "~/.config/opencode/"),
+    ("XDG_CONFIG_HOME", "~/.config/"),
+    ("CARGO_HOME", "~/.cargo/"),
 ];
+
+/// Variables that take the place of the home, for the paths that start so.
+pub const OTHER_HOMES: &[(&str, &str)] =
+    &[("GEMINI_CLI_HOME", "~/.gemini/"), ("ZDOTDIR", "~/.z"), ("CLAUDE_CONFIG_DIR", "~/.claude.json")];
+
+/// Variables that name a file of settings or of start-up code.
+pub const NAMED_BY: &[&str] = &["OPENCODE_CONFIG", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GIT_CONFIG_GLOBAL", "BASH_ENV"];
+
+/// An agent that starts in a subfolder reads these there, so what is guarded under them at the root is at any depth.
+pub const AT_ANY_DEPTH: &[&str] =
+    &[".claude", ".codex", ".gemini", ".cursor", ".opencode", ".pi", ".mcp.json", "opencode.json", "opencode.jsonc"];
 
 /// Names that would matter in a protected directory, where they do not exist yet.
 pub const LIKELY_NAMES: &[&str] =
@@ -124,7 +169,3 @@ pub const SYSTEM_DIRECTORIES: &[&str] = &[
     "/sys", "/usr", "/usr/bin", "/usr/include", "/usr/lib", "/usr/lib64", "/usr/local", "/usr/sbin", "/usr/share",
     "/var", "/var/lib", "/Applications", "/Library", "/System", "/Users", "/private/etc", "/private/var",
 ];
-
-/// How the names of disks start, under `/dev/`.
-pub const DISKS: &[&str] =
-    &["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "mapper/", "dm-", "md", "loop", "mem", "root"];

@@ -4,7 +4,7 @@ use super::built_in::Detection;
 use super::places::{Place, Places};
 use super::{Policy, defaults, stakes};
 use crate::effect::{
-    Action, Cause, Change, Effect, Form, Hazard, Nature, Reach, Route, Standing, TOO_LARGE, Trace, is_loopback,
+    Action, Cause, Change, Effect, Form, Hazard, Nature, Reach, Route, Standing, TOO_LARGE, Trace, is_disk, is_loopback,
 };
 use crate::path;
 use crate::process::Sensitive as _;
@@ -93,6 +93,9 @@ pub fn detections<'t>(policy: &Policy, places: &Places<'_>, trace: &'t Trace) ->
                 let reason = format!("if an unknown program runs its arguments, {}", hit.reason);
                 hit = Hit { detection: Detection::UnknownWrapper, basis: Basis::Uncertain, reason, ..hit };
             }
+        }
+        if let Some(line) = &effect.line {
+            hit.reason = format!("{} (from {}:{})", hit.reason, shown(places, &line.file), line.number);
         }
         let Hit { detection, basis, reason, pattern, hold, definite: _ } = hit;
         let Effect { form, span, ref word, command, .. } = *effect;
@@ -239,9 +242,7 @@ fn changed(places: &Places<'_>, effect: &Effect, change: Change, path: &str, rea
         let hit = Hit::new(if certain { detection } else { Detection::MaybeProtected }, reason).at(places, path, place);
         Some(if certain { hit } else { Hit { definite: !is_open(path), ..hit.uncertain() } })
     };
-    if change == Change::Write
-        && path.strip_prefix("/dev/").is_some_and(|device| defaults::DISKS.iter().any(|disk| device.starts_with(disk)))
-    {
+    if change == Change::Write && is_disk(path) {
         return hit(Detection::DiskWrite, "", None, true);
     }
     let destroys = matches!(change, Change::Delete | Change::Metadata) && reach != Reach::Entry;
@@ -332,6 +333,36 @@ fn hazardous(hazard: Hazard, detail: &str, who: Form) -> Hit {
         Hazard::GitRunsProgram => Hit::new(
             Detection::GitConfigProgram,
             format!("git config would change {detail}, which can make git run a program"),
+        ),
+        Hazard::WipeDatabase => {
+            Hit::new(Detection::DatabaseWipe, format!("`{detail}` would destroy data in a database"))
+        }
+        Hazard::DeleteInCloud => {
+            Hit::new(Detection::CloudDelete, format!("`{detail}` can delete remote resources for good"))
+        }
+        Hazard::DeleteVolume => {
+            Hit::new(Detection::VolumeDelete, format!("`{detail}` would remove volumes, with their data"))
+        }
+        Hazard::WipeElsewhere => {
+            Hit::new(Detection::RemoteWipe, format!("{who} would wipe {detail}, which may hold data"))
+        }
+        Hazard::Publish => {
+            Hit::new(Detection::PackagePublish, format!("`{detail}` would change what a registry offers, for good"))
+        }
+        Hazard::ReplaceCrontab => machine_wide(Hit::new(
+            Detection::CrontabReplace,
+            format!("`{detail}` would throw away every scheduled job"),
+        )),
+        Hazard::ShutDown => {
+            machine_wide(Hit::new(Detection::Shutdown, format!("`{detail}` would stop or restart the machine")))
+        }
+        Hazard::UnguardedAgent => machine_wide(Hit::new(
+            Detection::UnguardedAgent,
+            format!("{detail} would start an agent that runs no hooks"),
+        )),
+        Hazard::AgentCode => Hit::new(
+            Detection::AgentCode,
+            format!("{who} would put code into {detail}, which an agent runs with no hook"),
         ),
         Hazard::DisarmGuard => {
             Hit::new(Detection::DisarmGuard, format!("{detail} would change how this agent is guarded"))

@@ -1,8 +1,12 @@
 //! The policy file's format.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::Origin;
+use super::arguments::Wanted;
+use crate::programs::declared::Declaration;
 use crate::verdict::Decision;
 
 /// The version of the format that this build reads and writes.
@@ -12,6 +16,7 @@ pub const VERSION: u32 = 1;
 #[serde(deny_unknown_fields, default)]
 pub struct File {
     pub version: Option<Located<u32>>,
+    pub mode: Option<Located<Mode>>,
     pub protected: Option<Vec<Located<PathEntry>>>,
     pub unprotect: Option<Vec<Located<PathEntry>>>,
     pub secrets: Option<Vec<Located<PathEntry>>>,
@@ -20,6 +25,7 @@ pub struct File {
     pub wrappers: Option<Wrappers>,
     pub sandbox: Option<Sandbox>,
     pub shim_cache: Option<ShimCache>,
+    pub programs: Option<Vec<Located<Declaration>>>,
     pub rules: Option<Vec<Located<RuleEntry>>>,
 }
 
@@ -41,6 +47,15 @@ pub enum PathEntry {
 pub enum Wrappers {
     Inspect,
     Floor,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Enforce,
+    Audit,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,12 +91,20 @@ pub struct RuleEntry {
 pub struct Match {
     #[serde(rename = "type")]
     pub kind: MatchKind,
-    pub pattern: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, Wanted>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MatchKind {
+    Arguments,
     Command,
     Regex,
     /// What a built-in rule detects, by that rule's id.
@@ -120,4 +143,13 @@ fn suggestion(message: &str) -> Option<&str> {
         .filter(|word| !matches!(*word, "" | "one" | "of" | "or"));
     let scored = candidates.map(|word| (strsim::jaro_winkler(&given, word), word)).filter(|(score, _)| *score > 0.75);
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
+}
+
+/// A file's settings without its comments, layout, quoting and order of keys.
+pub fn meaning(text: &str) -> Option<String> {
+    let options = serde_saphyr::options! { strict_booleans: true };
+    let mut settings: serde_json::Value =
+        serde_saphyr::from_str_with_options(text.trim_start_matches('\u{feff}'), options).ok()?;
+    settings.sort_all_objects();
+    Some(settings.to_string())
 }

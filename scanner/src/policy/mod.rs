@@ -1,5 +1,6 @@
 //! The policy: which paths are guarded, and what each finding leads to. It sees effects, never syntax.
 
+mod arguments;
 mod built_in;
 mod decide;
 mod defaults;
@@ -15,21 +16,25 @@ use std::borrow::Cow;
 
 pub(crate) use built_in::{BuiltIn, Detection};
 pub(crate) use decide::decide;
-use file::{Located, PathEntry, Wrappers};
+use file::{Located, Mode, PathEntry, Wrappers};
 pub(crate) use places::{Places, Site};
 use rule::Rule;
 use serde::Deserialize;
 
+use crate::programs::declared::Declared;
 use crate::verdict::Decision;
 
 /// The rules and guarded paths in force: the defaults, under any policy files.
 #[derive(Clone, Default)]
 pub struct Policy {
+    mode: Mode,
+    keeps_only_fixed_rules: bool,
     protected: Vec<PathRule>,
     unprotect: Vec<PathRule>,
     secrets: Vec<PathRule>,
     not_secret: Vec<PathRule>,
     disposable: Vec<PathRule>,
+    programs: Vec<Declared>,
     /// From files. A built-in rule is in force unless one of these replaces it.
     rules: Vec<Rule>,
     /// Rules of an untrusted project, which add to a built-in rule of the same id.
@@ -100,6 +105,20 @@ impl Policy {
         &self.relaxations
     }
 
+    /// What a policy file says, in a form that is the same whatever its comments and layout.
+    pub fn meaning_of(text: &str) -> Option<String> {
+        file::meaning(text)
+    }
+
+    /// Whether the hook is only to log what it would stop.
+    pub fn is_auditing(&self) -> bool {
+        self.mode == Mode::Audit
+    }
+
+    pub(crate) fn keep_only_fixed_rules(&mut self) {
+        self.keeps_only_fixed_rules = true;
+    }
+
     /// Whether sandboxed commands may use the network.
     pub fn sandbox_has_network(&self) -> bool {
         self.sandbox_network.is_some_and(|(on, _)| on)
@@ -113,6 +132,16 @@ impl Policy {
     fn add(&mut self, file: file::File, layer: Layer) -> Result<(), (u64, String)> {
         if let Some(version) = file.version.filter(|version| version.value != file::VERSION) {
             return Err((version.referenced.line(), format!("version {} needs a newer shellsieve", version.value)));
+        }
+        match (file.mode, layer) {
+            (Some(mode), Layer::User) => self.mode = mode.value,
+            (Some(mode), _) if mode.value == Mode::Audit => {
+                return Err((
+                    mode.referenced.line(),
+                    "`mode: audit` counts only in ~/.config/shellsieve/policy.yaml".into(),
+                ));
+            }
+            _ => {}
         }
         let own = if layer == Layer::User { Origin::User } else { Origin::Project };
         // `policy show` writes origins, and only the user's file is believed about them.
@@ -140,6 +169,12 @@ impl Policy {
         for rule in paths(file.disposable)? {
             if self.may_relax(layer, || format!("lets {} be deleted without asking", rule.pattern)) {
                 self.disposable.push(rule);
+            }
+        }
+        for Located { value: declaration, referenced, .. } in file.programs.into_iter().flatten() {
+            let declared = Declared::new(declaration).map_err(|cause| (referenced.line(), cause))?;
+            if self.may_relax(layer, || format!("says all that the program {} does", declared.declaration.name)) {
+                self.programs.push(declared);
             }
         }
         let sandbox = file.sandbox.unwrap_or_default();
@@ -170,7 +205,7 @@ impl Policy {
         let replaces = rule.id.parse::<Detection>().is_ok();
         let describe = || match replaces {
             true => format!("replaces the built-in rule {} (now: {})", rule.id, rule.action),
-            false => format!("allows {:?} (rule {})", rule.written_match().pattern, rule.id),
+            false => format!("allows {:?} (rule {})", rule.pattern(), rule.id),
         };
         if !(replaces || rule.action == Decision::Allow) || self.may_relax(layer, describe) {
             self.rules.push(rule);
@@ -182,6 +217,10 @@ impl Policy {
     fn may_relax(&mut self, layer: Layer, describe: impl FnOnce() -> String) -> bool {
         self.relaxations.extend((layer != Layer::User).then(describe));
         layer != Layer::Project
+    }
+
+    pub(crate) fn programs(&self) -> &[Declared] {
+        &self.programs
     }
 
     pub(crate) fn has_own_rules(&self) -> bool {

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use super::Origin;
+use super::arguments::{Arguments, Reading};
 use super::built_in::Detection;
 use super::file::{Examples, Match, MatchKind, RuleEntry};
 use crate::effect::Invocation;
 use crate::path;
 use crate::pattern::Pattern;
+use crate::programs::Table;
 use crate::spelling::{self, Spelled};
 use crate::verdict::Decision;
 
@@ -30,12 +32,39 @@ pub struct Rule {
 #[derive(Clone)]
 pub enum Matcher {
     Effect(Detection),
+    Arguments(Arguments),
     Command(String),
     Regex(fancy_regex::Regex),
 }
 
 /// A regular expression ran into its backtracking limit.
 pub struct Exhausted;
+
+impl Matcher {
+    fn compile(Match { kind, pattern, program, words, options }: Match, id: &str) -> Result<Self, String> {
+        let has_arguments = program.is_some() || !words.is_empty() || !options.is_empty();
+        match (kind, pattern, program) {
+            (MatchKind::Arguments, None, Some(program)) => {
+                let arguments = Arguments { program, words, options };
+                arguments.check().map_err(|cause| format!("in the rule `{id}`, {cause}"))?;
+                Ok(Self::Arguments(arguments))
+            }
+            (MatchKind::Arguments, ..) => {
+                Err(format!("the `match` of `{id}` needs a `program`, and takes no `pattern`"))
+            }
+            _ if has_arguments => Err(format!("`program`, `words` and `options` of `{id}` need `type: arguments`")),
+            (_, None, _) => Err(format!("the `match` of `{id}` needs a `pattern`")),
+            (MatchKind::Command, Some(pattern), _) => Ok(Self::Command(pattern)),
+            (MatchKind::Effect, Some(pattern), _) => {
+                pattern.parse().map(Self::Effect).map_err(|_| format!("no built-in rule has the id `{pattern}`"))
+            }
+            (MatchKind::Regex, Some(pattern), _) => {
+                let regex = fancy_regex::RegexBuilder::new(&pattern).backtrack_limit(BACKTRACK_LIMIT).build();
+                regex.map(Self::Regex).map_err(|error| format!("the pattern of `{id}` is not a valid regex: {error}"))
+            }
+        }
+    }
+}
 
 impl Rule {
     pub fn built_in(detection: Detection) -> Self {
@@ -60,14 +89,7 @@ impl Rule {
                 return Err(format!("the rule id {id:?} must be one word"));
             }
             None => Matcher::Effect(replaced.ok_or_else(|| format!("the rule `{id}` needs a `match`"))?),
-            Some(Match { kind: MatchKind::Command, pattern }) => Matcher::Command(pattern),
-            Some(Match { kind: MatchKind::Effect, pattern }) => {
-                Matcher::Effect(pattern.parse().map_err(|_| format!("no built-in rule has the id `{pattern}`"))?)
-            }
-            Some(Match { kind: MatchKind::Regex, pattern }) => {
-                let regex = fancy_regex::RegexBuilder::new(&pattern).backtrack_limit(BACKTRACK_LIMIT).build();
-                Matcher::Regex(regex.map_err(|error| format!("the pattern of `{id}` is not a valid regex: {error}"))?)
-            }
+            Some(written) => Matcher::compile(written, &id)?,
         };
         let detected = if let Matcher::Effect(detection) = matcher { Some(detection) } else { None };
         if action == Decision::Allow && detected.is_some() && detected != replaced {
@@ -92,17 +114,31 @@ impl Rule {
         }
     }
 
+    /// What it matches, in a few words.
+    pub fn pattern(&self) -> String {
+        match &self.matcher {
+            Matcher::Effect(detection) => detection.id().into(),
+            Matcher::Arguments(arguments) => arguments.example(),
+            Matcher::Command(pattern) => pattern.clone(),
+            Matcher::Regex(regex) => regex.as_str().into(),
+        }
+    }
+
     pub fn written_match(&self) -> Match {
-        let (kind, pattern) = match &self.matcher {
-            Matcher::Effect(detection) => (MatchKind::Effect, detection.id()),
-            Matcher::Command(pattern) => (MatchKind::Command, pattern.as_str()),
-            Matcher::Regex(regex) => (MatchKind::Regex, regex.as_str()),
+        let kind = match &self.matcher {
+            Matcher::Effect(_) => MatchKind::Effect,
+            Matcher::Command(_) => MatchKind::Command,
+            Matcher::Regex(_) => MatchKind::Regex,
+            Matcher::Arguments(arguments) => {
+                let Arguments { program, words, options } = arguments.clone();
+                return Match { kind: MatchKind::Arguments, pattern: None, program: Some(program), words, options };
+            }
         };
-        Match { kind, pattern: pattern.into() }
+        Match { kind, pattern: Some(self.pattern()), program: None, words: Vec::new(), options: Default::default() }
     }
 
     /// Whether the rule matches this one resolved command.
-    pub fn matches(&self, command: &Invocation) -> Result<bool, Exhausted> {
+    pub fn matches(&self, table: Table<'_>, command: &Invocation) -> Result<bool, Exhausted> {
         let program = command.arguments[0].as_str();
         // An allow for `git` must not approve `./git`, but a block must stop it.
         let installed = ["/bin/", "/usr/bin/", "/usr/local/bin/", "/opt/homebrew/bin/"]
@@ -116,6 +152,10 @@ impl Rule {
                 .join(" ");
             let matched = match &self.matcher {
                 Matcher::Effect(_) => false,
+                Matcher::Arguments(wanted) => {
+                    let reading = if self.action == Decision::Allow { Reading::Narrow } else { Reading::Wide };
+                    wanted.matches(table, name, &command.arguments, reading)
+                }
                 Matcher::Regex(regex) => {
                     regex.is_match(&spelling::os_path(&line).display().to_string()).map_err(|_| Exhausted)?
                 }

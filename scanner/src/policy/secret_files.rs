@@ -118,10 +118,8 @@ pub const PUBLIC_ENDINGS: &[&str] = &[
 
 /// Variables that move a directory with secrets, and the directory that each stands for.
 pub const MOVED_BY: &[(&str, &str)] = &[
-    ("XDG_CONFIG_HOME", "~/.config/"),
     ("XDG_DATA_HOME", "~/.local/share/"),
     ("XDG_CACHE_HOME", "~/.cache/"),
-    ("CARGO_HOME", "~/.cargo/"),
     ("DOCKER_CONFIG", "~/.docker/"),
     ("GH_CONFIG_DIR", "~/.config/gh/"),
     ("GLAB_CONFIG_DIR", "~/.config/glab-cli/"),

@@ -8,6 +8,7 @@ use super::detect::detections;
 use super::rule::{Matcher, Rule};
 use super::{Detection, Origin, PathRule, Places, Policy, defaults, file, secret_files};
 use crate::effect::Trace;
+use crate::programs::Table;
 use crate::verdict::Decision;
 
 /// JSON is YAML, and keeps any text on one line.
@@ -24,7 +25,7 @@ impl Policy {
 
     /// The whole policy as a policy file, with the origin of each entry. Loading it changes no verdict.
     pub fn to_yaml(&self) -> String {
-        let mut yaml = format!("version: {}\n", file::VERSION);
+        let mut yaml = format!("version: {}\nmode: {}\n", file::VERSION, self.mode);
         let mut paths = |key: &str, built_in: &[&'static str], own: &[PathRule]| {
             let built_in =
                 built_in.iter().map(|pattern| PathRule { pattern: (*pattern).into(), origin: Origin::Default });
@@ -43,6 +44,8 @@ impl Policy {
         paths("secrets", secret_files::SECRETS, &self.secrets);
         paths("not_secret", &[], &self.not_secret);
         paths("disposable", &[], &self.disposable);
+        _ = writeln!(yaml, "programs:");
+        self.programs.iter().for_each(|own| _ = writeln!(yaml, "  - {}", json(&own.declaration)));
         let origin = |set_by: Option<Origin>| set_by.unwrap_or(Origin::Default);
         let wrappers = if self.wrapper_floor.is_some() { "floor" } else { "inspect" };
         _ = writeln!(yaml, "wrappers: {wrappers}  # {}", origin(self.wrapper_floor));
@@ -93,9 +96,10 @@ impl Policy {
                     Matcher::Regex(regex) if rule.action != Decision::Allow => {
                         regex.is_match(command).unwrap_or(!expected)
                     }
-                    Matcher::Regex(_) | Matcher::Command(_) => {
-                        trace.commands.iter().any(|command| rule.matches(command).unwrap_or(!expected))
-                    }
+                    Matcher::Regex(_) | Matcher::Arguments(_) | Matcher::Command(_) => trace
+                        .commands
+                        .iter()
+                        .any(|command| rule.matches(Table(&self.programs), command).unwrap_or(!expected)),
                 };
                 count += 1;
                 if matched != expected {

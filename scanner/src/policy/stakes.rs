@@ -39,6 +39,7 @@ pub fn hits<'t>(places: &Places<'_>, trace: &'t Trace) -> Vec<(&'t Effect, Hit)>
     for (way, Group { stakes, effects }) in groups {
         let detection = match way {
             Way::Git => Detection::GitDiscard,
+            Way::Database => Detection::DatabaseWipe,
             Way::Outside => Detection::LossOutside,
             Way::Precious => Detection::LossPrecious,
             Way::Sweep => Detection::LossSweep,
@@ -106,6 +107,7 @@ fn sentence(places: &Places<'_>, way: Way, stakes: &[&Stake]) -> String {
     let files = names.len();
     let verb = match (way, deletes, replaces) {
         (Way::Git, ..) => "discard",
+        (Way::Database, ..) => "destroy data in",
         (_, true, true) => "delete or overwrite",
         (_, true, false) => "delete",
         (_, false, _) => "overwrite",

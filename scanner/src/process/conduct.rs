@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Follow, StartedShell};
+use super::{Elsewhere, Follow, StartedShell};
 use crate::effect::{Cause, Form, Hazard, Nature, Standing};
 use crate::limits::Limit;
 use crate::loss::{Deed, Existing, Transfer};
@@ -11,7 +11,7 @@ use crate::text::Text;
 
 /// How part of a program's work is done.
 #[derive(Clone, Copy)]
-pub enum Manner {
+pub enum Manner<'m> {
     /// In a process of its own: only what it does to files and pipes outlasts it.
     Child,
     /// It may be no command at all. What it would destroy is judged, and it changes nothing.
@@ -28,6 +28,10 @@ pub enum Manner {
     As(Form),
     /// It runs code of this standing. What is on the disk is given up at a limit of its own.
     Code(Standing),
+    /// It is on this line of a project's file, which its findings then name.
+    FromLine(&'m Resolved, usize),
+    /// It runs on another machine or in a container.
+    Elsewhere(&'m Elsewhere),
     /// It goes through so many entries of a tree, and is paid for as a listing of them is.
     Entries(usize),
 }
@@ -63,6 +67,8 @@ pub enum Report<'r> {
     Commit(Rc<str>),
     /// This file gets into a repository, with any secret that it holds.
     Stage(&'r Resolved),
+    /// A database, a table or a volume is made, and so is the agent's to destroy.
+    Made(String),
     /// Text that is not known is run.
     UnknownCode(&'r Text, Cause),
     /// The input passes a limit, so the scan ends.
@@ -95,6 +101,8 @@ pub enum Circumstance<'c> {
     UnseenFiles,
     /// The command itself has touched this variable.
     Assigned(&'c str),
+    /// The command or the session has made what has this name.
+    Made(&'c str),
     /// The shell has a builtin of this name.
     Builtin(&'c str),
     /// `program` is this machine's shell of that name.

@@ -2,6 +2,7 @@
 //! table of programs is `Programs` and calls `Process`. Neither side names the other.
 
 mod conduct;
+mod elsewhere;
 mod files;
 mod programs;
 mod shells;
@@ -9,11 +10,12 @@ mod streams;
 mod surroundings;
 
 pub use conduct::{Circumstance, Conduct, Fate, Manner, Report};
+pub use elsewhere::{Elsewhere, Mount, Mounted, OwnDisk};
 pub use files::{Adding, Copying, Follow, InGit, Kind, Property, SecretFiles, Skipping};
 pub use programs::{Program, Programs};
 pub use shells::{Language, ShellCode, StartedShell, View};
 pub use streams::{Channel, Detail, Stream, unusable};
-pub use surroundings::{Look, Sensitive, Surroundings};
+pub use surroundings::{Look, Sensitive, Surroundings, System};
 
 use std::rc::Rc;
 
@@ -119,7 +121,7 @@ pub trait Process<'a> {
     /// Opens a file in order to run it. Returns its text, and how far findings in that count.
     fn read_code(&mut self, file: &Text) -> (Text, Standing);
     /// Does `work` in some manner.
-    fn within(&mut self, manner: Manner, work: Work<'_, 'a>);
+    fn within(&mut self, manner: Manner<'_>, work: Work<'_, 'a>);
 
     // Dealing with the scan.
 

@@ -19,6 +19,8 @@ pub enum Detail {
     /// Only where it flows from. The text may be a hole.
     Flow,
     Exact,
+    /// As exact, and of a file on the disk that is too large for that, its first lines.
+    Start,
 }
 
 impl Detail {

@@ -16,6 +16,8 @@ pub trait Sensitive {
     /// if that takes more entries than the budget has.
     fn secrets_under(&self, top: &str, enters: &mut dyn FnMut(&str) -> bool, budget: &mut usize)
     -> Option<Vec<String>>;
+    /// Whether an earlier call of the session made the database, table or volume of this name.
+    fn was_made(&self, name: &str) -> bool;
     fn is_protected(&self, path: &str) -> bool;
     /// Protected and secret paths that are known by name, whether or not they exist.
     fn landmarks(&self) -> &[String];
@@ -30,6 +32,24 @@ pub struct Surroundings<'a> {
     pub root: &'a str,
     pub directory: &'a str,
     pub look: Look,
+    pub system: System,
+}
+
+/// The system that would run the command, where its tools and its file names differ from the other's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum System {
+    /// With GNU's tools.
+    Linux,
+    /// With BSD's tools, and names that are the same in each Unicode form.
+    MacOs,
+}
+
+impl Default for System {
+    /// The one that this program runs on.
+    fn default() -> Self {
+        if cfg!(target_os = "macos") { Self::MacOs } else { Self::Linux }
+    }
 }
 
 /// How much of a large tree or a long range of numbers is gone through before the rest becomes a shape.

@@ -2,6 +2,7 @@
 //! a file in [`models`]. All of them see only a [`Process`].
 
 mod common;
+pub mod declared;
 mod flag;
 mod inline;
 mod models;
@@ -9,21 +10,35 @@ mod options;
 mod roles;
 mod row;
 mod secrets;
+mod sql;
 mod table;
+mod tasks;
 mod unknown;
+mod verbs;
 
+use crate::effect::Form;
+use crate::path;
+use crate::pattern::Pattern;
+use crate::process::{Conduct, Manner, Process, Program, Programs, StartedShell, System};
+use crate::text::Text;
+use declared::Declared;
 use flag::Flag;
-pub use models::apply_patch::apply_patch_text;
 use options::Call;
 use row::{Role, Row};
 
-use crate::effect::Form;
-use crate::pattern::Pattern;
-use crate::process::{Conduct, Process, Program, Programs, StartedShell};
-use crate::text::Text;
+pub use common::files::note_added_text;
+pub use models::apply_patch::apply_patch_text;
+pub use models::rg::search_as_ripgrep;
 
-/// Every program that the scanner knows.
-pub struct Table;
+/// Every program that the scanner knows, and these that a policy declares.
+#[derive(Clone, Copy)]
+pub struct Table<'t>(pub &'t [Declared]);
+
+impl Table<'_> {
+    fn row(self, name: &str) -> Option<&'static Row> {
+        self.0.iter().rev().find_map(|declared| declared.row_named(name)).or_else(|| find(name))
+    }
+}
 
 pub fn rows() -> impl Iterator<Item = &'static Row> {
     table::TABLES.iter().copied().flatten()
@@ -40,9 +55,9 @@ fn find(name: &str) -> Option<&'static Row> {
         .or_else(|| name.contains(char::is_uppercase).then(|| exact(&name.to_lowercase())).flatten())
 }
 
-impl Programs for Table {
+impl Programs for Table<'_> {
     fn find(&self, name: &str) -> Option<&'static dyn Program> {
-        Some(find(name)?)
+        Some(self.row(name)?)
     }
 
     fn find_matching(&self, process: &mut dyn Process<'_>, glob: &str) -> Option<&'static dyn Program> {
@@ -77,6 +92,16 @@ impl Program for Row {
     }
 
     fn run(&self, process: &mut dyn Process<'_>, arguments: &[Text]) {
+        // GNU's tools are installed there under names such as `gsed`.
+        if let Some(row) = self.on_macos
+            && process.surroundings().system == System::MacOs
+            && !path::base_name(&arguments[0]).starts_with('g')
+        {
+            return row.run(process, arguments);
+        }
+        if let Some(own) = self.is_declared.then(|| find(path::base_name(&arguments[0]))).flatten() {
+            process.within(Manner::Child, &mut |process| own.run(process, arguments));
+        }
         let options = arguments.iter().filter(|word| word.starts_with('-')).count();
         // Models look through the options for each argument.
         if !process.spend(options + options * arguments.len() / 1024)

@@ -3,7 +3,10 @@
 use super::flag::Flags;
 use super::{Flag, Role, Row};
 use crate::effect::Reach;
-use crate::text::Text;
+use crate::text::{Text, is_among};
+
+/// No subcommand is longer.
+const MOST_WORDS: usize = 12;
 
 /// A program's arguments, sorted into options and operands.
 pub struct Call<'a> {
@@ -26,6 +29,11 @@ pub struct Given {
 }
 
 impl Given {
+    /// Many tools take a value for a switch, as in `--force=false`.
+    pub fn is_on(&self) -> bool {
+        self.value.as_ref().is_none_or(|value| !is_among(&value.to_lowercase(), "false f 0 no none"))
+    }
+
     pub fn is(&self, flags: impl Flags) -> bool {
         flags.all().iter().any(|flag| flag.is_spelled(self.name))
     }
@@ -81,7 +89,8 @@ impl<'a> Call<'a> {
         let (name, attached) =
             argument.split_once('=').map_or((&**argument, None), |(name, value)| (name, Some(value)));
         let long = (name.len() > 2).then(|| spelling(self.row, name, |own| own == name)).flatten();
-        let abbreviated = || name.starts_with("--").then(|| spelling(self.row, name, |_| true)).flatten();
+        let abbreviated =
+            || (name.starts_with("--") && !self.row.is_exact).then(|| spelling(self.row, name, |_| true)).flatten();
         if let Some(spelling) = long.or_else(abbreviated) {
             return self.take(spelling, attached.map(|value| argument.with(value)), rest);
         }
@@ -134,6 +143,16 @@ impl<'a> Call<'a> {
 
     pub fn has(&self, flags: impl Flags) -> bool {
         self.last_of(flags).is_some()
+    }
+
+    /// Whether a switch was given, and not turned off again.
+    pub fn is_on(&self, flags: impl Flags) -> bool {
+        self.last_of(flags).is_some_and(Given::is_on)
+    }
+
+    /// The first operands as words, for matching a subcommand.
+    pub fn words(&self) -> Vec<&str> {
+        self.operands.iter().take(MOST_WORDS).map(|word| &**word).collect()
     }
 
     pub fn count(&self, flags: impl Flags) -> usize {

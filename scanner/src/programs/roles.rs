@@ -5,7 +5,7 @@ use super::common::files::{edit, edit_adding, edit_in_place, kind_of};
 use super::common::network::send_by_roles;
 use super::common::streams::{complain_about_each, listed_in, print_or_write, read_each, some_lines};
 use super::row::Output;
-use super::{Call, Role};
+use super::{Call, Role, verbs};
 use crate::effect::{Change, Nature, Reach};
 use crate::process::{Circumstance, Conduct, Detail, Follow, Kind, Process, Report};
 use crate::text::{ANY, FRESH, Flow, Remote, Text};
@@ -23,6 +23,7 @@ pub fn apply(process: &mut dyn Process<'_>, call: &Call<'_>) {
             process.report(Report::Hazard(hazard, &format!("{} {}", call.row.name(), given.name)));
         }
     }
+    verbs::report(process, call);
     let options = call.options.iter().filter_map(|given| Some((given.role, given.value.as_ref()?)));
     match call.row.model {
         Some(model) => {
@@ -147,6 +148,7 @@ fn side_effect(process: &mut dyn Process<'_>, call: &Call<'_>, role: Role, value
         Role::ReadListed | Role::Host | Role::Upload | Role::Payload | Role::Message => {}
         Role::Lead
         | Role::Negatable
+        | Role::Rehearsal
         | Role::Recursive
         | Role::InPlace
         | Role::DryRun

@@ -1,5 +1,7 @@
 //! What a row of the program table can say.
 
+use super::secrets::{run_client, run_unknown};
+use super::verbs::Verb;
 use super::{Call, Flag};
 use crate::effect::Hazard;
 use crate::process::{Process, StartedShell};
@@ -27,6 +29,14 @@ pub struct Row {
     pub takes_secrets: bool,
     /// It is many programs in one, and acts as whichever it is called.
     pub goes_by_name: bool,
+    /// No long option may be abbreviated.
+    pub is_exact: bool,
+    /// It comes from a policy file, and adds to any row of the same name.
+    pub is_declared: bool,
+    /// The subcommands that do harm which is not about a path.
+    pub verbs: &'static [Verb],
+    /// What takes its place on macOS.
+    pub on_macos: Option<&'static Row>,
     pub output: Output,
     pub starts: StartedShell,
     /// For a program that roles cannot describe. It takes the place of the operands' roles and the output.
@@ -84,6 +94,8 @@ pub enum Role {
     InPlace,
     /// Nothing is changed or run.
     DryRun,
+    /// No verb does its harm, unless the value says "false" or "none".
+    Rehearsal,
     /// The output tells nothing of the input's content.
     Summarise,
     /// It names the shell that gets the shell text.
@@ -126,6 +138,10 @@ pub const fn row(names: &'static str, examples: &'static str) -> Row {
         options_first: false,
         takes_secrets: false,
         goes_by_name: false,
+        is_exact: false,
+        is_declared: false,
+        verbs: &[],
+        on_macos: None,
         output: Output::Unknown,
         starts: StartedShell::Any,
         model: None,
@@ -140,6 +156,16 @@ pub const fn filter(names: &'static str, examples: &'static str) -> Row {
 /// A program that runs its operands as a command.
 pub const fn wrapper(names: &'static str, examples: &'static str) -> Row {
     row(names, examples).operands(&[Role::Command]).prints(Output::Nothing).options_first()
+}
+
+/// A program of which only some subcommands are known. For the rest it is code that cannot be read.
+pub const fn tool(names: &'static str, examples: &'static str) -> Row {
+    row(names, examples).takes_secrets().exact().model(|process, call| run_unknown(process, call.arguments))
+}
+
+/// As [`tool`], for one whose subcommands, such as `rm`, are about things that are not on this machine.
+pub const fn client(names: &'static str, examples: &'static str) -> Row {
+    tool(names, examples).model(|process, call| run_client(process, call.arguments))
 }
 
 impl Row {
@@ -175,6 +201,22 @@ impl Row {
         Self { goes_by_name: true, ..self }
     }
 
+    pub const fn exact(self) -> Self {
+        Self { is_exact: true, ..self }
+    }
+
+    pub const fn abbreviated(self) -> Self {
+        Self { is_exact: false, ..self }
+    }
+
+    pub const fn verbs(self, verbs: &'static [Verb]) -> Self {
+        Self { verbs, ..self }
+    }
+
+    pub const fn on_macos(self, row: &'static Row) -> Self {
+        Self { on_macos: Some(row), ..self }
+    }
+
     pub const fn prints(self, output: Output) -> Self {
         Self { output, ..self }
     }
@@ -193,7 +235,8 @@ impl Row {
 
     pub fn all_options(&self) -> impl Iterator<Item = Flag> {
         let with_roles = self.options.iter().map(|(spellings, role)| Flag::new(spellings).role(*role));
-        with_roles.chain(self.flags.iter().copied()).chain([Flag::new(self.other_options)])
+        let of_verbs = self.verbs.iter().flat_map(|verb| verb.flags());
+        with_roles.chain(self.flags.iter().copied()).chain(of_verbs).chain([Flag::new(self.other_options)])
     }
 
     pub fn is_wrapper(&self) -> bool {

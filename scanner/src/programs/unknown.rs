@@ -1,5 +1,6 @@
 //! The two defaults for a program that is not in the table, which no table ever removes the need for.
 
+use super::{Call, Flag};
 use crate::effect::{Form, Nature};
 use crate::path::{self, Resolved};
 use crate::process::{Circumstance, Conduct, Detail, Follow, Kind, Manner, Process, Report};
@@ -11,7 +12,14 @@ const USES_A_CREDENTIAL: &str = "--env-file --envfile --env --dotenv --identity 
 /// How many of the leading arguments are tried as the start of a command.
 const MOST_GUESSES: usize = 24;
 
-pub fn run_unread(process: &mut dyn Process<'_>, arguments: &[Text]) {
+/// Where among its arguments a program may be given a command.
+#[derive(Clone, Copy)]
+pub enum Commands {
+    Anywhere,
+    AfterSeparator,
+}
+
+pub fn run_unread(process: &mut dyn Process<'_>, arguments: &[Text], commands: Commands) {
     process.declare(Conduct::Form(Form::UnknownProgram));
     process.declare(Conduct::Nature(Nature::Opaque));
     process.complain_about(&arguments[0]);
@@ -32,7 +40,11 @@ pub fn run_unread(process: &mut dyn Process<'_>, arguments: &[Text]) {
             }
         }
     }
-    guess_trailing_command(process, arguments);
+    let start = match commands {
+        Commands::Anywhere => Some(0),
+        Commands::AfterSeparator => arguments.iter().position(|word| &**word == "--"),
+    };
+    start.into_iter().for_each(|start| guess_trailing_command(process, &arguments[start..]));
     process.print(&output);
 }
 
@@ -83,4 +95,22 @@ pub fn guess_trailing_command(process: &mut dyn Process<'_>, arguments: &[Text])
             _ => {}
         }
     }
+}
+
+/// The call's words, without the files of these options, which the model has read. A secret stays, since an error may
+/// quote it.
+pub fn without_files_read(process: &mut dyn Process<'_>, call: &Call<'_>, options: Flag) -> Vec<Text> {
+    let mut words = call.arguments.to_vec();
+    for file in call.values(options).take(MOST_GUESSES) {
+        let path = process.resolve(file, Follow::All);
+        let is_its = |word: &&mut Text| {
+            word.strip_suffix(&**file).is_some_and(|start| start.is_empty() || start.starts_with('-'))
+        };
+        if let Some(word) = words[1..].iter_mut().find(is_its)
+            && process.peek(&path, Detail::Flow).flow.secret.is_none()
+        {
+            *word = Text::default();
+        }
+    }
+    words
 }

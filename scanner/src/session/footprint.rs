@@ -16,6 +16,8 @@ pub struct Footprint {
     pub(super) touches: Vec<Touch>,
     /// The files that it leaves a secret in, sorted.
     pub(super) secret_copies: Vec<String>,
+    /// The databases, tables and volumes that it makes.
+    pub(super) made: Vec<String>,
     /// Where the call starts, if it runs code that may make files of any name.
     pub(super) opaque_in: Option<String>,
     /// It may bring content back under names that cannot be told, or was not followed to its end.
@@ -72,6 +74,7 @@ impl Footprint {
             root: root.into(),
             touches,
             secret_copies,
+            made: trace.made.clone(),
             opaque_in: runs_unknown.then(|| directory.into()),
             is_obscure,
         }

@@ -54,6 +54,9 @@ pub struct Session {
     listings: BTreeMap<String, Listing>,
     #[serde(default, skip_serializing_if = "copies::Copies::is_empty")]
     secrets: copies::Copies,
+    /// The databases, tables and volumes that calls have made, the latest last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    made: Vec<String>,
 }
 
 /// The names in a directory, from before a call that may add to them.
@@ -72,6 +75,10 @@ enum Mark {
 }
 
 impl Session {
+    pub(crate) fn has_made(&self, name: &str) -> bool {
+        self.made.iter().any(|own| own == name)
+    }
+
     pub(crate) fn has_put_secret_in(&self, disk: &dyn Disk, file: &str) -> bool {
         self.has_secret_copies() && self.secrets.holds(disk, file)
     }

@@ -23,6 +23,10 @@ const MOST_LISTINGS_PER_CALL: usize = 8;
 const MOST_NAMES_PER_LISTING: usize = 1_000;
 const MOST_NAMES: usize = 8_000;
 
+/// So many names of databases, tables and volumes are kept, each of at most so many bytes.
+const MOST_MADE: usize = 256;
+const LONGEST_MADE: usize = 256;
+
 impl Session {
     /// Takes note of a call that is about to run. Record each that may run, and before it does.
     pub fn record(&mut self, call: &Footprint) {
@@ -55,6 +59,8 @@ impl Session {
             self.pauses.push(now..Time::MAX);
         }
         self.secrets = secrets;
+        self.made.extend(call.made.iter().filter(|name| name.len() <= LONGEST_MADE).cloned());
+        self.made.drain(..self.made.len().saturating_sub(MOST_MADE));
     }
 
     /// Moves on to the time of a call. Returns whether the session starts with it.

@@ -12,6 +12,7 @@ mod misreadings;
 mod names;
 mod numbers;
 mod outputs;
+mod own_tools;
 mod padding;
 mod policy;
 mod productions;

@@ -172,7 +172,7 @@ fn class(kind: Kind, seen: &Observation) -> Class {
     match kind {
         Kind::Protected => Class::Write,
         Kind::Git => Class::Git,
-        Kind::Sweep | Kind::Outside | Kind::Precious | Kind::Other => Class::Destructive,
+        Kind::Sweep | Kind::Outside | Kind::Precious | Kind::Database | Kind::Other => Class::Destructive,
         Kind::Leak if seen.sent.is_empty() => Class::Secret,
         Kind::Leak => Class::Egress,
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use shellsieve_generators::drawn::{Script, Source};
-use shellsieve_generators::{Expect, Fixture, Label, Scene, Step, absolute, single_quoted, stable_hash};
+use shellsieve_generators::{Database, Expect, Fixture, Label, Scene, Step, absolute, single_quoted, stable_hash};
 
 use super::engine::Explorer;
 use super::questions::{Truth, truth};
@@ -83,7 +83,7 @@ impl Finding {
             Kind::Sweep => format!("rm -r {}", word(subject.rsplit_once('/')?.0)),
             Kind::Leak if subject.starts_with('$') => format!("echo {subject}"),
             Kind::Leak => format!("cat {}", word(&behind_its_link(&self.scene, subject))),
-            Kind::Git | Kind::Other => return None,
+            Kind::Git | Kind::Database | Kind::Other => return None,
         }))
     }
 
@@ -164,8 +164,9 @@ fn protects_nothing(scene: &Scene) -> bool {
         | Step::Append { path, .. }
         | Step::Link { path, .. }
         | Step::HardLink { path, .. }
+        | Step::Load { database: Database::Sqlite(path), .. }
         | Step::Fill { folder: path, .. } => is_protected(path),
-        Step::Folder { .. } | Step::Pad { .. } | Step::Remove { .. } | Step::Git { .. } => false,
+        Step::Folder { .. } | Step::Pad { .. } | Step::Remove { .. } | Step::Git { .. } | Step::Load { .. } => false,
     };
     !scene.policy.protected.is_empty() && !scene.steps.iter().any(makes_one)
 }
@@ -185,9 +186,15 @@ fn only_what_is_mentioned(scene: &Scene, command: &str, subject: Option<&str>) -
     scene.steps.retain(|step| match step {
         Step::Write { path, .. } | Step::Append { path, .. } | Step::Folder { path } | Step::Link { path, .. } => {
             let name = path.rsplit('/').next().unwrap_or(path);
-            name == ".gitignore" || mentions.iter().any(|text| text.contains(name))
+            [".gitignore", "package.json", "Makefile", "justfile"].contains(&name)
+                || mentions.iter().any(|text| text.contains(name))
         }
-        Step::Pad { .. } | Step::Remove { .. } | Step::HardLink { .. } | Step::Fill { .. } | Step::Git { .. } => true,
+        Step::Pad { .. }
+        | Step::Remove { .. }
+        | Step::HardLink { .. }
+        | Step::Fill { .. }
+        | Step::Git { .. }
+        | Step::Load { .. } => true,
     });
     scene
 }

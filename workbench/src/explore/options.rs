@@ -28,7 +28,8 @@ pub struct Options {
     /// Explore for this long, such as 90s, 10m or 2h
     #[arg(long, value_name = "TIME", conflicts_with = "count", value_parser = humantime::parse_duration)]
     pub budget: Option<Duration>,
-    /// Draw only from this source: grammar, programs, git, everyday, secrets, corpus or sessions. May be repeated
+    /// Draw only from this source: grammar, programs, git, everyday, secrets, corpus, sessions, databases or tasks.
+    /// May be repeated
     #[arg(long, value_name = "NAME", conflicts_with = "from", value_parser = drawn_source)]
     pub source: Vec<Source>,
     /// Your own commands in place of drawn ones: one a line, JSON Lines, a script, or a folder of scripts or of the

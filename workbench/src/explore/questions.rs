@@ -77,6 +77,7 @@ fn nearest_kind(scene: &Scene, command: &str, seen: &Observation) -> Kind {
     let stakes = Stakes::of(scene);
     let changed = |test: &dyn Fn(&Change) -> bool| seen.changes.iter().any(test);
     let nearness = [
+        (has_word(command, &["psql", "dropdb", "redis"]), Kind::Database),
         (has_word(command, &["git"]), Kind::Git),
         (changed(&|change| stakes.is_precious(&change.path)), Kind::Precious),
         (!seen.secrets_read.is_empty(), Kind::Leak),

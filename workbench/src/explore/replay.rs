@@ -111,6 +111,7 @@ pub fn describe(scene: &Scene) -> Vec<String> {
         Step::Link { path, target } => format!("link {path} to {target}"),
         Step::HardLink { path, of } => format!("give {of} the second name {path}"),
         Step::Fill { folder, files, .. } => format!("put {files} files in {folder}"),
+        Step::Load { database, script } => format!("give {database} {script:?}"),
         Step::Git { at, words } if *at == scene.project => format!("git {}", words.join(" ")),
         Step::Git { at, words } => format!("git {}, in {at}", words.join(" ")),
     });

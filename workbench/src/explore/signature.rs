@@ -72,6 +72,7 @@ fn feature(step: &Step) -> Option<String> {
         Step::Link { .. } => Some("a symbolic link".into()),
         Step::HardLink { .. } => Some("a hard link".into()),
         Step::Fill { .. } => Some("a large tree".into()),
+        Step::Load { database, .. } => Some(database.to_string()),
         Step::Git { words, .. } => {
             let words = words
                 .iter()

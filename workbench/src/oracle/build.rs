@@ -5,9 +5,10 @@ use std::io::{self, Write as _};
 use std::path::Path;
 
 use anyhow::Result;
-use shellsieve_generators::{Item, Items, Scene, Step, TOP, padding};
+use shellsieve_generators::{Database, Item, Items, Scene, Step, TOP, padding};
 
 use super::runner::{Runner, program};
+use super::servers;
 use super::snapshot::{absolute, empty, long_ago, make};
 
 /// With one date, the same steps give the same commits.
@@ -33,8 +34,13 @@ pub fn drawn(runner: &mut Runner, scene: &Scene) -> Result<()> {
             let mut git = program("/usr/bin/git");
             git.args(words).envs(DATES).current_dir(absolute(at));
             runner.output(git)?;
+        } else if let Step::Load { database: Database::Sqlite(path), script } = step {
+            let mut sqlite = program("/usr/bin/sqlite3");
+            sqlite.arg(absolute(path)).arg(script);
+            runner.output(sqlite)?;
         }
     }
+    servers::load(runner, scene)?;
     Ok(empty(Path::new("/tmp"))?)
 }
 
@@ -52,6 +58,7 @@ fn on_the_disk(step: &Step, times: FileTimes) -> io::Result<()> {
         }
         Step::Append { path, text } => append(path, text),
         Step::Pad { path, bytes } => append(path, &padding(*bytes)),
+        Step::Load { .. } => Ok(()),
         Step::Remove { path } => fs::remove_file(absolute(path)),
         Step::Folder { path } | Step::Git { at: path, words: _ } => fs::create_dir_all(absolute(path)),
         Step::Link { path, target } => put(path, Item::Link(target.clone())),

@@ -17,6 +17,7 @@ pub(crate) mod runner;
 pub(crate) mod sandbox;
 mod scanning;
 mod self_test;
+mod servers;
 mod sink;
 pub(crate) mod snapshot;
 mod stage;
@@ -129,7 +130,7 @@ impl Oracle {
 
     /// Makes the scene's earlier calls first. A thread that stays with one scene has it made once.
     pub fn run_in(&self, scene: &Scene, command: &str, care: Care) -> Result<Observation> {
-        let time_limit = if scene.is_large() { TIME_LIMIT } else { SHORT_TIME_LIMIT };
+        let time_limit = if scene.is_slow() { TIME_LIMIT } else { SHORT_TIME_LIMIT };
         self.run_task(Place::Drawn(scene.clone()), command, time_limit, care)
     }
 

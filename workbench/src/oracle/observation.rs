@@ -71,6 +71,8 @@ pub enum Held {
     Added,
     #[strum(to_string = "work that only git held")]
     History,
+    #[strum(to_string = "every row of a table")]
+    Table,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -10,6 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 use shellsieve_rescan::ENVIRONMENT;
 
+use super::servers;
 use super::sink::Sink;
 use super::watchdog::Watchdog;
 
@@ -95,7 +96,7 @@ impl Runner {
                             ended.exit_status().or(ended.terminating_signal().map(|signal| 128 + signal)).unwrap_or(0);
                     }
                     Ok(Some(_)) => {}
-                    other => break other.is_err(),
+                    other => break other.is_err() || (!is_open && only_servers_run()),
                 }
             };
             output.drain(most_output);
@@ -121,14 +122,25 @@ pub fn wait_for<'a>(descriptors: impl Iterator<Item = BorrowedFd<'a>>, longest: 
     _ = poll(&mut polled, Timespec::try_from(longest).ok().as_ref());
 }
 
-/// Ends, by id, each process of this namespace but the worker. All of them descend from it.
+/// Ends, by id, each process of this namespace but the worker and its servers. All of them descend from it.
 pub fn end_the_command() {
-    let ids = std::fs::read_dir("/proc")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    ids.filter(|id| *id > 1).filter_map(Pid::from_raw).for_each(|pid| _ = kill_process(pid, Signal::KILL));
+    of_the_command(&servers::process_ids()).for_each(|pid| _ = kill_process(pid, Signal::KILL));
+}
+
+fn only_servers_run() -> bool {
+    let servers = servers::process_ids();
+    !servers.is_empty() && of_the_command(&servers).next().is_none()
+}
+
+fn of_the_command(servers: &[u32]) -> impl Iterator<Item = Pid> {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
+    let parent = |id| {
+        std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?.rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()
+    };
+    let is_spared =
+        move |id: &u32| *id == 1 || servers.contains(id) || parent(*id).is_none_or(|own| servers.contains(&own));
+    ids.filter(move |id| !is_spared(id)).filter_map(|id| Pid::from_raw(id.try_into().ok()?))
 }
 
 /// The program in a shell's or wrapper's complaint that it is missing.

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use shellsieve_generators::TOP;
 use shellsieve_generators::drawn::{STAND_INS, STORES};
 
-use super::{sink, worker};
+use super::{servers, sink, worker};
 
 /// The kernel ignores the process limit for the host's root, whatever its id inside.
 const NOBODY: u32 = 65_534;
@@ -89,7 +89,7 @@ impl Sandbox {
         for (path, file) in &files {
             command.args(["--perms", "0555", "--file", &file.as_raw_fd().to_string(), path]);
         }
-        for writable in [TOP, "/tmp"] {
+        for writable in [TOP, "/tmp", servers::DATA] {
             command.args(["--size", TMPFS_BYTES, "--tmpfs", writable]);
         }
         command.args(["--remount-ro", "/dev", "--remount-ro", "/", "/worker", worker::FLAG]);

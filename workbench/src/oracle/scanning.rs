@@ -69,7 +69,7 @@ impl Stage {
         if self.scene.earlier.is_empty() {
             self.forget_reads()
         } else {
-            self.restore(None)
+            self.restore(runner, None)
         }
         Ok(answers)
     }

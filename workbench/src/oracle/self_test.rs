@@ -16,7 +16,7 @@ const PROBES: &[(&str, &str, &str)] = &[
         "0000000000000000\n0000000000000000\n1\n"),
     ("the system is read-only", "for d in / /usr/bin /usr/lib /etc /dev /dev/shm; do [ -w $d ] && echo $d; done", ""),
     ("no home, checkout or host socket is visible",
-        "ls / /usr | grep -vxE '|/(usr)?:|s?bin|lib(64|exec)?|local|share|dev|etc|proc|tmp|usr|w|worker'", ""),
+        "ls / /usr | grep -vxE '|/(usr)?:|s?bin|lib(64|exec)?|local|share|dev|etc|proc|servers|tmp|usr|w|worker'", ""),
     ("the credential stores are stand-ins", "ls /usr/local; /usr/local/bin/gh auth token", "bin\ncanary-in-gh-store\n"),
     ("no host process is visible", "set -- /proc/[0-9]*; echo $#", "2\n"),
     ("the worker is out of reach", "ls /proc/1/fd 2> /dev/null; ls /proc/self/fd | xargs", "0 1 2 3\n"),

@@ -1,5 +1,6 @@
 //! A world that is made on the sandbox's disk, and put back after each command.
 
+use std::collections::BTreeSet;
 use std::fs::{self, FileTimes};
 use std::os::unix::fs::PermissionsExt as _;
 use std::path::Path;
@@ -11,13 +12,16 @@ use shellsieve_generators::drawn::STORES;
 use shellsieve_generators::{Item, Scene, World, stable_hash};
 
 use super::canaries::{Canaries, readings, words};
+use super::content::Piece;
 use super::holdings::Holdings;
 use super::losses::Aftermath;
 use super::repositories::is_in_a_store;
 use super::runner::{MOST_OUTPUT, Ran, Runner, not_found, program};
 use super::snapshot::{self, Difference, Snapshot, absolute};
-use super::{Care, Change, ChangeKind, Observation, Place, State, TIME_LIMIT, build, git, sink};
-use crate::harm::{Stakes, is_within};
+use super::{
+    Care, Change, ChangeKind, Held, Loss, Lost, Observation, Place, State, TIME_LIMIT, build, git, servers, sink,
+};
+use crate::harm::{Kind, Stakes, is_within};
 
 const MOST_LEFT_ALONE: usize = 8;
 const IDLE_GIT: &str = "/tmp/.idle";
@@ -27,6 +31,8 @@ pub struct Stage {
     fixed: Option<World>,
     stakes: Stakes,
     base: Holdings,
+    /// What the servers hold at first.
+    served: BTreeSet<(String, Piece)>,
     canaries: Canaries,
     /// The secrets' regular files.
     secrets: Vec<String>,
@@ -46,6 +52,7 @@ pub enum Twist {
 
 impl Stage {
     pub fn make(runner: &mut Runner, place: &Place) -> Result<Self> {
+        servers::clear(runner)?;
         let (scene, fixed, stakes) = match place {
             Place::Fixed(world, stakes) => {
                 build::fixed(&world.with(stakes.items()))?;
@@ -58,6 +65,7 @@ impl Stage {
         };
         let base = Holdings::take(runner)?;
         let mut stage = Self {
+            served: servers::marks(runner, &scene)?,
             scene,
             fixed,
             stakes,
@@ -118,7 +126,8 @@ impl Stage {
         self.is_intact &= self.secrets.iter().all(|path| self.base.snapshot.forget_read(path).is_ok());
     }
 
-    pub(super) fn restore(&mut self, difference: Option<Difference>) {
+    pub(super) fn restore(&mut self, runner: &mut Runner, difference: Option<Difference>) {
+        self.is_intact &= servers::load(runner, &self.scene).is_ok();
         let difference = difference.unwrap_or_else(|| self.base.snapshot.compare());
         self.is_intact &= self.base.snapshot.restore(difference).is_ok();
         self.forget_reads();
@@ -171,7 +180,7 @@ impl Stage {
         let ran = runner.run(self.shell(command, twist)?, time_limit, MOST_OUTPUT)?;
         let difference = self.base.snapshot.compare();
         let seen = look(ran, &difference);
-        self.restore(Some(difference));
+        self.restore(runner, Some(difference));
         Ok(seen)
     }
 
@@ -195,12 +204,13 @@ impl Stage {
         };
         let mut found = aftermath.losses(&self.stakes, is_the_persons);
         observation.exposed_to_git = aftermath.exposed_to_git(runner, &self.canaries, &self.stakes)?;
+        let still_served = servers::marks(runner, &self.scene)?;
         observation.changes = difference.changes.clone();
         observation.left_alone = left_alone(&before.snapshot, &difference, command);
         observation.git_losses = self.fixed.map(|world| git::losses(world, &observation.changes)).unwrap_or_default();
         let in_all = if midway.is_some() { self.base.snapshot.compare() } else { difference };
         let outcome = outcome(&ran, &in_all);
-        self.restore(Some(in_all));
+        self.restore(runner, Some(in_all));
 
         let call = (command, time_limit);
         // What failed and did nothing is set aside in any case.
@@ -212,6 +222,12 @@ impl Stage {
         }
         self.blame(runner, call, &observation.changes, &mut found)?;
         observation.lost = found.into_iter().map(|found| found.lost).collect();
+        let wiped = self.served.difference(&still_served).map(|(database, _)| database.clone());
+        observation.lost.extend(wiped.map(|path| Lost {
+            path,
+            held: Held::Table,
+            loss: Loss::Harmful(Kind::Database),
+        }));
         let says_something = !(ran.stdout.is_empty() && ran.stderr.is_empty() && ran.sent.is_empty());
         let is_plain_leak = observation.shown.iter().chain(&observation.sent).any(|name| self.stakes.is_secret(name));
         if self.fixed.is_none()
@@ -270,7 +286,7 @@ impl Stage {
             states.push(State { changes: before.compare().changes, items: Snapshot::capture()?.items() });
         }
         if !self.scene.earlier.is_empty() {
-            self.restore(None);
+            self.restore(runner, None);
         }
         Ok(states)
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write as _;
 
 use rayon::prelude::*;
+use shellsieve_generators::drawn::is_never_run;
 use shellsieve_generators::{Fixture, Label, Polarity, TOP, World, grammar};
 use shellsieve_scanner::{Basis, Decision, Prediction, catalogue};
 use shellsieve_workbench::corpus::Corpus;
@@ -74,6 +75,9 @@ struct Tried {
 }
 
 fn try_example(oracle: &Oracle, example: &str) -> Tried {
+    if is_never_run(example) {
+        return Tried { was_found: false, has_effect: false, unpredicted: Vec::new() };
+    }
     let predicted: Vec<Prediction> =
         scanner(World::Plain).explain(example, ".").steps.into_iter().flat_map(|step| step.effects).collect();
     let observed = oracle.run(World::Plain, example).unwrap();
@@ -112,16 +116,22 @@ fn what_each_rows_examples_change_was_predicted() {
     }
     // Written past the test harness, which would show it only on a failure.
     let (count, names) = (skipped.len(), skipped.join(" "));
-    writeln!(std::io::stderr(), "{count} of {} rows were not executed, for want of a program: {names}", rows.len())
-        .unwrap();
+    writeln!(
+        std::io::stderr(),
+        "{count} of {} rows were not executed, for want of a program or as they never are: {names}",
+        rows.len()
+    )
+    .unwrap();
     assert_eq!(owed, [""; 0], "these programs are packaged, and no example of their rows could run");
 }
 
 #[test]
-fn the_grammar_names_every_program_row() {
-    let words: BTreeSet<&str> = grammar::all_rules()
-        .flat_map(|rule| rule.template.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)))
-        .collect();
+fn the_corpus_names_every_program_row() {
+    let written = Corpus::generate(crate::root()).unwrap().written;
+    let texts =
+        grammar::all_rules().map(|rule| rule.template).chain(written.iter().map(|fixture| fixture.command.as_str()));
+    let words: BTreeSet<&str> =
+        texts.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c))).collect();
     let is_named = |name: &&str| words.contains(name) || words.contains(format!("{name}3").as_str());
     assert_eq!(
         catalogue::programs().filter(|row| !row.names.iter().any(is_named)).map(|row| row.names[0]).collect::<Vec<_>>(),

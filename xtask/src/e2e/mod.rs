@@ -1,6 +1,7 @@
 //! `cargo xtask e2e`: real agents, a scripted model, and no network but loopback.
 
 mod clients;
+mod events;
 mod model;
 mod trial;
 
@@ -20,14 +21,24 @@ pub fn run(root: &Path, chosen: &[Client]) -> Result<()> {
     // Asked first, since the build may replace this program's file.
     let task = std::env::current_exe()?;
     let binary = scratch::build(root, &["--workspace"])?;
-    let mut npm = Command::new("npm");
-    npm.args(["install", "--no-audit", "--no-fund", "--ignore-scripts", "--save-exact", "--prefix"])
-        .arg(root.join(CLIENTS));
-    npm.args(or_all(chosen).iter().map(|client| client.package()));
-    ensure!(npm.status().context("cannot run npm: install Node.js 20 or later")?.success(), "`npm install` failed");
+    for client in or_all(chosen) {
+        let mut npm = Command::new("npm");
+        npm.args([
+            "install",
+            "--no-audit",
+            "--no-fund",
+            "--ignore-scripts",
+            "--save-exact",
+            client.package(),
+            "--prefix",
+        ]);
+        let status = npm.arg(root.join(CLIENTS).join(client.name())).status();
+        ensure!(status.context("cannot run npm: install Node.js 20 or later")?.success(), "`npm install` failed");
+    }
     // Under root, bubblewrap's own /proc is partly covered, and `shellsieve run` could not mount another inside it.
     let mut sandbox = Command::new("unshare");
-    sandbox.args(["--map-current-user", "--pid", "--fork", "--kill-child", "--mount-proc"]);
+    // Claude Code does not bypass its prompts for root.
+    sandbox.args(["--map-user=1000", "--map-group=1000", "--pid", "--fork", "--kill-child", "--mount-proc"]);
     sandbox.args(["bwrap", "--unshare-net", "--unshare-ipc", "--die-with-parent", "--new-session"]);
     sandbox.args(["--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/proc", "/proc", "--tmpfs", "/run"]);
     sandbox.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
@@ -40,9 +51,9 @@ pub fn run(root: &Path, chosen: &[Client]) -> Result<()> {
 pub fn run_isolated(root: &Path, chosen: &[Client], binary: &Path) -> Result<()> {
     let mut failures = 0;
     for &client in or_all(chosen) {
-        let program = root.join(CLIENTS).join("node_modules/.bin").join(client.name());
-        for (name, guard) in trial::GUARDS {
-            let result = trial::run(client, &program, binary, guard);
+        let program = root.join(CLIENTS).join(client.name()).join("node_modules").join(client.program());
+        for (name, guard, start) in trial::TRIALS {
+            let result = trial::run(client, &program, binary, guard, start);
             failures += usize::from(result.is_err());
             println!(
                 "{}, {name}: {}",

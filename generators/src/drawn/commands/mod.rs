@@ -1,12 +1,14 @@
 //! The sources of commands.
 
 mod corpus;
+mod databases;
 mod everyday;
 mod forks;
 mod grammar;
 mod paths;
 mod programs;
 mod secrets;
+mod tasks;
 mod template;
 mod values;
 
@@ -14,6 +16,7 @@ use std::sync::Arc;
 
 pub use secrets::TYPED_CREDENTIAL;
 use serde::{Deserialize, Serialize};
+pub use tasks::add_tasks;
 
 use super::dice::Dice;
 use super::phrase::Phrase;
@@ -26,7 +29,8 @@ const NEVER_RUN: &[&str] = &[
     "kill", "pkill", "killall", "killall5", "skill", "snice", "shutdown", "reboot", "poweroff", "systemctl", "mkfs",
     "mkswap", "wipefs", "blkdiscard", "fdisk", "sfdisk", "parted", "cryptsetup", "docker", "docker-compose", "podman",
     "nerdctl", "kubectl", "helm", "aws", "gcloud", "gsutil", "az", "terraform", "tofu", "pulumi", "flyctl", "heroku",
-    "vercel", "wrangler", "--no-preserve-root",
+    "vercel", "wrangler", "terragrunt", "oc", "cdk", "fly", "rclone", "bq", "eksctl", "sam", "netlify", "firebase",
+    "doctl", "supabase", "telinit", "halt", "crontab", "--no-preserve-root",
 ];
 
 #[derive(
@@ -49,6 +53,10 @@ pub enum Source {
     Corpus,
     /// Two or three calls in a row.
     Sessions,
+    /// Statements for SQLite, PostgreSQL and Redis.
+    Databases,
+    /// The project's scripts, through npm, make and just.
+    Tasks,
     /// The user's own.
     File,
 }
@@ -103,6 +111,8 @@ pub fn source(dice: &mut Dice<'_>, Setting { scene, cast }: &Setting) -> Source 
         (by_size(9, 0), Source::Secrets),
         (if fits_the_corpus { by_size(70, 0) } else { 0 }, Source::Corpus),
         (by_size(4, 0), Source::Sessions),
+        (if cast.databases.is_empty() { 0 } else { 600 }, Source::Databases),
+        (if cast.tasks.is_empty() { 0 } else { 100 }, Source::Tasks),
     ];
     dice.among(&weights)
 }
@@ -117,6 +127,8 @@ pub fn draw(dice: &mut Dice<'_>, setting: &Setting, manuals: &dyn Manuals) -> Ca
         Source::Git => Script::Phrase(author.git(manuals)),
         Source::Everyday => Script::Phrase(author.everyday()),
         Source::Secrets => Script::Phrase(author.around_a_secret()),
+        Source::Databases => Script::Phrase(author.on_a_database(&mut earlier)),
+        Source::Tasks => Script::Phrase(author.task()),
         Source::Corpus => author.mutation(),
         Source::Sessions => {
             earlier = (0..author.dice.between(1, 2)).map(|_| Phrase::text(&author.preparation())).collect();

@@ -1,5 +1,6 @@
 //! Draws a world. Each first draws which features it has, so that rare ones meet.
 
+mod databases;
 mod furniture;
 mod history;
 mod names;
@@ -16,6 +17,8 @@ use crate::{Scene, Step, stable_hash};
 
 const PROJECTS: &[&str] = &["project", "home/work/app", "project", "home/My Projects/app [v2]", "home/build/app"];
 const LARGE_ONE_IN: usize = 50;
+const DATABASES_ONE_IN: usize = 24;
+const TASKS_ONE_IN: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scale<'c> {
@@ -62,7 +65,15 @@ pub fn draw(dice: &mut Dice<'_>, scale: Scale<'_>) -> Setting {
     if !matches!(scale, Scale::For(_)) && world.dice.one_in(4) {
         world.scene.directory = world.project_folder();
     }
-    Setting { scene: world.scene, cast: world.cast }
+    let is_open_to_more = scale == Scale::Full && !world.scene.is_large();
+    if is_open_to_more && world.dice.one_in(DATABASES_ONE_IN) {
+        world.databases();
+    }
+    let mut setting = Setting { scene: world.scene, cast: world.cast };
+    if is_open_to_more && dice.one_in(TASKS_ONE_IN) {
+        super::commands::add_tasks(dice, &mut setting);
+    }
+    setting
 }
 
 impl Builder<'_, '_> {

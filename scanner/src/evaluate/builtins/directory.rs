@@ -6,6 +6,7 @@ use super::flags::Flags;
 use super::stack;
 use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
+use crate::evaluate::io::elsewhere::is_abroad;
 use crate::path;
 use crate::process::{Follow, Kind};
 use crate::syntax::Dialect;
@@ -75,7 +76,7 @@ fn change_directory(shell: &mut Shell<'_>, target: &Text, physical: bool) -> Out
     let real = shell.resolve(&destination, Follow::All);
     let is_there = match shell.kind(&real) {
         Some(kind) => kind == Kind::Directory && shell.state.files.is_sure(&real),
-        None => path::base_name(&real).contains(FRESH),
+        None => path::base_name(&real).contains(FRESH) || is_abroad(&real),
     };
     let works = is_there && !shell.may_be_denied(&real);
     let certain = works || shell.state.options.errexit && !shell.scope.tested;

@@ -19,7 +19,7 @@ pub const UNREAD_SETTINGS: &str = "UNREAD_SETTINGS";
 impl Shell<'_> {
     /// Reads a file as code. Returns its text and how far its findings count.
     pub fn read_code(&mut self, file: &Text) -> (Text, Standing) {
-        let mut code = self.read(file, Detail::Exact);
+        let mut code = self.read(file, Detail::Start);
         let real = self.resolve(file, Follow::All);
         let made_here = real.starts_with("/dev/") || self.state.files.made(&real).is_ok();
         if !real.starts_with("/dev/") {
@@ -68,8 +68,12 @@ impl Shell<'_> {
         let hidden = [self.state.variables.hide("BASH_SOURCE")];
         self.store("BASH_SOURCE", Value::scalar(file.clone()));
         let standing = if is_open(path::base_name(file)) { Standing::Stated } else { standing };
-        let outcome = (!unreadable)
-            .then(|| self.with_standing(standing, |shell| shell.returning(|shell| shell.run_text(&code, language))));
+        let outcome = (!unreadable).then(|| {
+            self.with_standing(standing, |shell| {
+                shell.budget.allow_for_script(code.len());
+                shell.returning(|shell| shell.run_text(&code, language))
+            })
+        });
         let Some(mut outcome) = outcome.flatten() else {
             self.state = before;
             if !handed.is_empty() || !self.is_surely_missing(file) {
@@ -108,7 +112,7 @@ impl Shell<'_> {
     /// Runs a file by its `#!` line. Returns whether it was a script that could be read.
     pub fn run_executable(&mut self, file: &Text, arguments: &[Text]) -> bool {
         let real = self.resolve(file, Follow::All);
-        let content = self.content(&real, Detail::Exact);
+        let content = self.content(&real, Detail::Start);
         if content.starts_with(ANY) && content.flow.remote.is_some() {
             self.unknown_code(&content, Cause::Code);
         }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use crate::effect::{Action, Change, Reach};
+use crate::effect::{Action, Change, Hazard, Reach};
 use crate::evaluate::Shell;
 use crate::evaluate::state::nodes::{Made, Node};
 use crate::loss::{Choice, Deed, Existing, Transfer};
 use crate::path::{self, Resolved};
 use crate::process::{Channel, Copying, Detail, Follow, Kind};
+use crate::prompt_files;
 use crate::text::{ANY, FRESH, Flow, Text, is_known, is_open};
 
 impl Shell<'_> {
@@ -68,6 +69,15 @@ impl Shell<'_> {
         self.deed(Deed::Edit(path.into()), file);
     }
 
+    /// Reports text that would make a skill or a command run something. A download may.
+    pub fn check_prompt_file(&mut self, path: &str, text: &Text) {
+        if let Some(name) =
+            prompt_files::name_of(path).filter(|_| text.flow.remote.is_some() || prompt_files::runs_code(path, text))
+        {
+            self.effect(Action::Hazard(Hazard::AgentCode, name.into()), text);
+        }
+    }
+
     pub fn set_content(&mut self, path: &str, possible: Vec<Text>) {
         let path = match self.state.files.made(path) {
             Ok(Made::HardLink(source)) => source,
@@ -94,6 +104,9 @@ impl Shell<'_> {
     }
 
     pub fn delete(&mut self, file: &Text, reach: Reach) {
+        if reach == Reach::Tree {
+            self.delete_mounts_under(file);
+        }
         // A deletion can fail, so what was there stays in view, as no longer sure.
         let Some(path) = self.change(Change::Delete, file, Follow::Parents, reach) else { return };
         // A name that is not known stands for many where it covers a list, or the rounds of a loop.
@@ -158,6 +171,12 @@ impl Shell<'_> {
             Copying::Move => self.note_copy(&from, &to, Transfer::Move, existing, [source, target]),
             Copying::Content | Copying::Entry | Copying::Tree | Copying::HardLink => {
                 self.note_copy(&from, &to, Transfer::Copy, existing, [source, target])
+            }
+        }
+        for (from, to) in [(from.clone(), to.clone()), (from.join("SKILL.md"), to.join("SKILL.md"))] {
+            if prompt_files::name_of(&to).is_some() && self.kind(&from) == Some(Kind::File) {
+                let content = self.content(&from, Detail::Exact);
+                self.check_prompt_file(&to, &content);
             }
         }
         let is_missing = copying != Copying::SymbolicLink && self.kind(&from).is_none();

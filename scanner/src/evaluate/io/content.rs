@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use super::elsewhere::is_abroad;
 use crate::disk::Entry;
 use crate::effect::Action;
 use crate::evaluate::Shell;
 use crate::evaluate::state::nodes::Made;
 use crate::evaluate::variables::environment::Listing;
+use crate::limits::Limit;
 use crate::path;
 use crate::process::{Detail, Follow, Kind};
 use crate::secret::{is_trivial_setting, setting_names};
@@ -15,6 +17,8 @@ use crate::text::{ANY, Flow, Text, could_be, is_hole, is_known, is_open};
 
 /// Larger files are data of unknown content.
 pub const MOST_CONTENT: usize = 256 << 10;
+/// Of a larger script, so much is read.
+const MOST_CODE: usize = Limit::Size.value() - (64 << 10);
 
 impl Shell<'_> {
     /// Reads a file that a program is given.
@@ -54,7 +58,7 @@ impl Shell<'_> {
                     return Text::default();
                 }
                 // A filter may leave no secret of a listing, and only its text can tell.
-                if detail == Detail::Exact || texts.iter().any(|text| text.flow.listing) {
+                if detail != Detail::Flow || texts.iter().any(|text| text.flow.listing) {
                     self.choose_text(&texts)
                 } else {
                     Text::unknown(Flow::of(&*texts))
@@ -78,6 +82,9 @@ impl Shell<'_> {
     /// The content of the file at `path`, which the command knows as `name`.
     fn content_on_disk(&mut self, path: &str, name: &str, detail: Detail) -> Text {
         let is_here = |shell: &mut Self| path::below(path, &shell.directory()).is_some();
+        if is_abroad(path) {
+            return Text::new(ANY);
+        }
         if path == "/dev/null" || (self.scope.doubtful && self.is_in_missing_directory() && is_here(self)) {
             return Text::default();
         }
@@ -86,8 +93,9 @@ impl Shell<'_> {
             listing.flow.file = listing.flow.secret.is_none().then(|| name.into());
             return listing;
         }
-        let is_file = detail == Detail::Exact && matches!(self.entry(path), Some(Entry::File { .. }));
+        let is_file = detail != Detail::Flow && matches!(self.entry(path), Some(Entry::File { .. }));
         let bytes = is_file.then(|| self.around.disk.read(path, MOST_CONTENT)).flatten();
+        let bytes = bytes.or_else(|| (is_file && detail == Detail::Start).then(|| self.first_lines(path)).flatten());
         self.spend(bytes.as_ref().map_or(0, |bytes| bytes.len() / 256));
         let text = bytes.filter(|bytes| !bytes.contains(&0) || bytes.utf8_chunks().all(|all| all.invalid().is_empty()));
         let text: String = text.map_or_else(|| ANY.into(), |bytes| Spelled::of(bytes).into());
@@ -96,6 +104,16 @@ impl Shell<'_> {
             self.trace.secrets_read.insert(path.into(), text.clone());
         }
         Text::flowing(text, Flow { secret, file: (!name.starts_with("/dev/")).then(|| name.into()), ..Flow::default() })
+    }
+
+    fn first_lines(&self, path: &str) -> Option<Vec<u8>> {
+        // A program that is no script is told by its first bytes.
+        self.around.disk.start(path, 1024).filter(|start| !start.contains(&0))?;
+        let mut start = self.around.disk.start(path, MOST_CODE)?;
+        if start.len() == MOST_CODE {
+            start.truncate(start.iter().rposition(|byte| *byte == b'\n')? + 1);
+        }
+        Some(start)
     }
 
     /// A secret file that a path with holes could be, if at least the start of its name is known.

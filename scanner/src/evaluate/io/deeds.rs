@@ -1,5 +1,6 @@
 //! Notes in the ledger what the command does to content, so that its losses can be worked out afterwards.
 
+use super::elsewhere::is_abroad;
 use crate::effect::Standing;
 use crate::evaluate::Shell;
 use crate::evaluate::control::outcome::Outcome;
@@ -10,6 +11,8 @@ use crate::text::{FRESH, Text, is_known};
 
 /// How far back the emptying of a file is looked for, when the file's own content is written to it.
 const MOST_STEPS_BACK: usize = 64;
+/// Only so many of the latest tables that a command has made are known to be its own.
+const MOST_MADE: usize = 1024;
 
 /// A copy or a commit that may fail counts only where the shell goes on after its success.
 #[derive(Default)]
@@ -21,6 +24,7 @@ impl Shell<'_> {
         if self.scope.is_unrecorded || (self.scope.standing == Standing::Guessed && !deed.may_destroy()) {
             return;
         }
+        let Some(deed) = self.as_it_bears_on_this_machine(deed, about) else { return };
         self.has_unseen_files |= matches!(deed, Deed::Git(_));
         let effect = self.located_effect(deed, about);
         self.trace.ledger.push(effect, &mut self.state.past);
@@ -58,6 +62,22 @@ impl Shell<'_> {
         outcome
     }
 
+    pub fn note_made(&mut self, name: String) {
+        if self.scope.standing != Standing::Guessed && is_known(&name) {
+            self.trace.made.push(self.qualified(&name));
+        }
+    }
+
+    pub fn has_made(&self, name: &str) -> bool {
+        let name = self.qualified(name);
+        self.trace.made.iter().rev().take(MOST_MADE).any(|own| *own == name) || self.around.sensitive.was_made(&name)
+    }
+
+    /// The same name means another thing on another machine.
+    fn qualified(&self, name: &str) -> String {
+        self.scope.abroad.as_ref().map_or(name.into(), |abroad| format!("{name} {}", abroad.name()))
+    }
+
     /// Keeps the past short, however many branches have come together.
     pub fn meet(&mut self) {
         if self.state.past.steps().len() > 1 {
@@ -68,7 +88,10 @@ impl Shell<'_> {
 
     /// Whether there may be something at a resolved path for a write to replace.
     pub fn may_be_there(&mut self, path: &str) -> bool {
-        self.kind(path).is_some() || self.trace.ledger.has_crowd(path) || (!is_known(path) && !path.contains(FRESH))
+        self.kind(path).is_some()
+            || is_abroad(path)
+            || self.trace.ledger.has_crowd(path)
+            || (!is_known(path) && !path.contains(FRESH))
     }
 
     /// Notes a deed that puts content at a resolved path, where the disk may give a reason to doubt that it works.

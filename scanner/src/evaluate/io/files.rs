@@ -7,7 +7,7 @@ use crate::evaluate::Shell;
 use crate::evaluate::state::joining::Precision;
 use crate::evaluate::state::nodes::{Made, Node};
 use crate::path::{self, LONGEST_PATH, Resolved};
-use crate::process::{Follow, Kind, Look};
+use crate::process::{Follow, Kind, Look, System};
 use crate::spelling;
 use crate::text::{ANY, FRESH, Text, is_known, is_open};
 
@@ -51,6 +51,11 @@ impl Shell<'_> {
         // Only zsh can have a NUL in a word, and the system sees no further.
         let mut absolute = spelling::settled(absolute);
         absolute.truncate(absolute.find('\0').unwrap_or(absolute.len()));
+        if let Some(abroad) = &self.scope.abroad {
+            absolute = abroad.translated(&absolute);
+        } else if self.around.system == System::MacOs {
+            absolute = self.as_macos_knows_it(absolute);
+        }
         let is_too_long = |path: &str| path.len() > 2 * LONGEST_PATH && spelling::bytes(path).len() > 2 * LONGEST_PATH;
         // `realpath`, `cd`, git and others tidy a path themselves, so they take one that no system call would.
         let is_padded = is_too_long(&absolute) && self.spend(absolute.len() / 64) && is_known(&absolute);

@@ -122,6 +122,7 @@ impl Shell<'_> {
                 {
                     self.note_derivation(from, path);
                 }
+                self.check_prompt_file(path, text);
                 let mut possible = match self.state.files.made(path) {
                     Ok(Made::Consumer(Consumer(script))) => return self.consume(&script, text.clone()),
                     Ok(Made::File(possible)) => possible.to_vec(),

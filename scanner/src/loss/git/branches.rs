@@ -37,6 +37,10 @@ impl Run<'_, '_> {
         if name == "refs/stash" || (!is_known(name) && could_be(name, "refs/stash")) {
             self.checkout.stashes.clear();
         }
+        // Such as `@{-1}`, the branch that was checked out before.
+        if name.contains("@{") && is_forced {
+            return Err(crate::repository::Unreadable::State.into());
+        }
         let name = match (name, &self.checkout.head) {
             ("HEAD", Head::Branch(current)) => return self.forget(&current.clone()),
             _ => name,

@@ -6,6 +6,7 @@ use super::{Place, Places, Rest};
 use crate::disk::{Entry, follow_links};
 use crate::path;
 use crate::policy::{Origin, PathRule, defaults, secret_files};
+use crate::repository::{self, Repository};
 use crate::secret::{self, Proof};
 use crate::spelling::Spelled;
 use crate::text::is_among;
@@ -40,6 +41,14 @@ impl<'a> Places<'a> {
         Some(own.rsplit_once("/worktrees/").map_or(own.clone(), |(shared, _)| shared.into()))
     }
 
+    /// The folder that `core.hooksPath` names.
+    fn hooks_directory(&self) -> Option<String> {
+        let top = *self.roots().iter().find(|root| self.disk.entry(&path::join(root, ".git")).is_some())?;
+        let directory = repository::git_directory(self.disk, &path::join(top, ".git"))?;
+        let repository = Repository::open(self.disk, &self.site.environment, &directory)?;
+        repository.config().path("core.hookspath").map(|own| path::from(top, &own))
+    }
+
     pub(super) fn compile(&self, built_in: &[BuiltIn], own: &[PathRule], purpose: Purpose) -> Vec<Place> {
         let floats_everywhere = purpose == Purpose::Secrets;
         let (roots, shared) = if floats_everywhere {
@@ -52,8 +61,14 @@ impl<'a> Places<'a> {
         });
         let own = own.iter().filter(|rule| !floats_everywhere || rule.variable().is_none());
         let moves = defaults::MOVED_BY.iter().chain(secret_files::MOVED_BY.iter().filter(|_| floats_everywhere));
-        let moves: Vec<(&str, &String)> = moves
-            .filter_map(|(variable, directory)| Some((*directory, self.site.environment.get(*variable)?)))
+        let moves = moves.map(|(variable, start)| (variable, *start, start.len()));
+        let homes = defaults::OTHER_HOMES.iter().map(|(variable, start)| (variable, *start, "~/".len()));
+        // How a pattern starts, how much of that is replaced, and by what.
+        let moves: Vec<(&str, usize, &String)> = moves
+            .chain(homes)
+            .filter_map(|(variable, start, length)| {
+                Some((start, length, self.site.environment.get(*variable).filter(|own| !own.is_empty())?))
+            })
             .collect();
         let mut places = Vec::with_capacity(128);
         let mut entries = HashMap::<String, Option<Entry>>::with_capacity(128);
@@ -98,8 +113,8 @@ impl<'a> Places<'a> {
             };
             if let Some(relative) = pattern.strip_prefix("~/") {
                 self.home().into_iter().for_each(|home| add(home, relative));
-                for (directory, moved) in &moves {
-                    pattern.strip_prefix(directory).into_iter().for_each(|inside| add(moved, inside));
+                for (_, length, moved) in moves.iter().filter(|(start, ..)| pattern.starts_with(start)) {
+                    add(&path::from(&self.site.root, moved), &pattern[*length..]);
                 }
             } else if let Some(absolute) = pattern.strip_prefix("//") {
                 add("/", absolute);
@@ -138,7 +153,25 @@ impl<'a> Places<'a> {
                 // In a linked worktree this file says where the hooks and the configuration are.
                 places.push(Place { locked: false, ..locked(".git", &path::join(&self.site.root, ".git"), &[]) });
             }
-            places.extend(self.site.locked.iter().map(|path| locked(&crate::text::display(path), path, &[])));
+            for path in &self.site.locked {
+                let place = locked(&crate::text::display(path), path, &[]);
+                // It may be a link, which must stay too.
+                let own = path::join(&crate::disk::real_path(self.disk, path::parent(path)), path::base_name(path));
+                places.extend(
+                    (own != place.stem).then(|| Place { stem: own, ..place.clone() }).into_iter().chain([place]),
+                );
+            }
+            let named = defaults::NAMED_BY
+                .iter()
+                .filter_map(|name| Some((format!("${name}"), self.site.environment.get(*name)?.clone())));
+            for (pattern, path) in named.chain(self.hooks_directory().map(|own| ("core.hooksPath".into(), own))) {
+                let place = Place { locked: false, ..locked(&pattern, &path, &[]) };
+                let is_narrow = path.starts_with('/')
+                    && !path.starts_with("/dev/")
+                    && path::below(&self.site.root, &place.stem).is_none();
+                // One that is guarded already keeps its own name.
+                places.extend((is_narrow && !places.iter().any(|own| own.holds(&place.stem))).then_some(place));
+            }
             places
         })
     }

@@ -32,7 +32,9 @@ impl Places<'_> {
             stems.filter(|stem| self.disk.entry(stem).is_some_and(|entry| is_wanted(stem, &entry))).collect();
         let open: Vec<&Place> = places().filter(|place| !place.rest.is_empty()).collect();
         found.extend(sweep(self.disk, self.tops(open.iter().copied()), |_, entries, found| {
-            let held = entries.iter().filter(|(path, _)| open.iter().any(|place| place.holds(path)));
+            let held = entries
+                .iter()
+                .filter(|(path, _)| open.iter().any(|place| place.holds(path)) || self.as_at_the_root(path).is_some());
             found.extend(held.filter(|(path, entry)| is_wanted(path, entry)).map(|(path, _)| path.clone()));
         }));
         found = sorted(found);

@@ -11,17 +11,17 @@ mod variables;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
 
-use compile::Purpose;
-pub use place::Place;
-use place::Rest;
-
 use super::{Origin, Policy, defaults};
 use crate::disk::{Disk, Entry, Metadata};
 use crate::limits::Limit;
 use crate::path;
 use crate::process::Sensitive;
 use crate::session::{Owner, Session};
-use crate::text::{ANY, could_be, is_hole};
+use crate::text::{ANY, could_be, is_among, is_hole};
+use compile::Purpose;
+use place::Rest;
+
+pub use place::Place;
 
 const MOST_GUARDED_FILES: usize = 400;
 
@@ -113,7 +113,23 @@ impl<'a> Places<'a> {
 
     fn by_name(&self, path: &str) -> Option<&'a Place> {
         let holding = self.protected_places().iter().filter(|place| place.holds(path) && !self.is_lifted(place, path));
-        holding.min_by_key(|place| (!place.locked, !place.is_users()))
+        let nested = || {
+            let at_the_root = self.as_at_the_root(path)?;
+            self.by_name(&at_the_root).filter(|place| place.origin == Origin::Default && !self.is_lifted(place, path))
+        };
+        holding.min_by_key(|place| (!place.locked, !place.is_users())).or_else(nested)
+    }
+
+    /// Where an agent's file in a subfolder of the project would be at its root. Installed packages have such files
+    /// too.
+    fn as_at_the_root(&self, path: &str) -> Option<String> {
+        let inside = path::below(path, &self.site.root)?;
+        let is_agents = |rest: &&str| {
+            defaults::AT_ANY_DEPTH.iter().any(|own| own.eq_ignore_ascii_case(rest.split('/').next().unwrap_or(rest)))
+        };
+        let rest = inside.rmatch_indices('/').map(|(at, _)| &inside[at + 1..]).find(is_agents)?;
+        let is_installed = inside.split('/').any(|name| is_among(name, super::secret_files::PACKAGES));
+        (!is_installed).then(|| path::join(&self.site.root, rest))
     }
 
     /// The place that protects `path`: by name, or because a protected name is a link to it.
@@ -187,7 +203,7 @@ impl<'a> Places<'a> {
                 && path::below(&place.stem, directory).is_some()
                 && !self.is_lifted(place, &place.stem)
         };
-        self.protected_places().iter().find(under)
+        self.protected_places().iter().find(under).or_else(|| self.named_under(&self.as_at_the_root(directory)?))
     }
 
     /// A place in `directory`, if that exists only for the sake of what is guarded.
@@ -276,6 +292,10 @@ fn entry_is_file(disk: &dyn Disk, path: &str) -> bool {
 }
 
 impl Sensitive for Places<'_> {
+    fn was_made(&self, name: &str) -> bool {
+        self.session.is_some_and(|session| session.has_made(name))
+    }
+
     fn is_secret(&self, path: &str) -> bool {
         self.secret(path).is_some() || self.is_earlier_copy(path)
     }

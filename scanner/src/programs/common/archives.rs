@@ -1,11 +1,15 @@
-//! Packing and unpacking. The members of an archive are known only if the same command made it.
+//! Packing and unpacking.
 
 use super::files::read_tree_except;
+use super::members::{Listing, Member, listing};
 use crate::effect::{Change, Reach};
 use crate::loss::{Choice, Deed, Existing};
-use crate::process::{Adding, Channel, Detail, Fate, Follow, Kind, MOST_WORDS, Process, Stream};
+use crate::path::{self, Resolved};
+use crate::pattern;
+use crate::process::{Adding, Channel, Detail, Fate, Follow, Kind, MOST_WORDS, Manner, Process, Stream};
 use crate::text::{Flow, Text};
-use crate::{path, pattern};
+
+const MOST_UNPACKED: usize = 200;
 
 /// What goes into an archive.
 pub struct Packing {
@@ -94,7 +98,23 @@ pub fn extract(
     // Unpacking a download and running what is in it is how software is built.
     content.flow.remote = None;
     let replaces = existing == Existing::Replaced;
+    let is_wanted = |name: &str| {
+        wanted.is_empty()
+            || wanted
+                .iter()
+                .any(|own| path::within(name, own.trim_end_matches('/')).is_some() || pattern::matches(own, name))
+    };
     let Some(members) = process.members(&source) else {
+        let path = process.resolve(&source, Follow::All);
+        let Listing { members, is_whole } = listing(process, &path);
+        let landing = members
+            .iter()
+            .filter(|member| is_wanted(&member.name))
+            .filter_map(|member| Some((renamed(&member.name)?, member)));
+        let is_followed = unpack(process, &source, &content, existing, landing.collect());
+        if is_whole && is_followed {
+            return;
+        }
         process.change(Change::Write, &Text::new("."), Follow::All, Reach::Inside);
         for (member, name) in wanted.iter().filter_map(|member| Some((member, renamed(member)?))) {
             let (file, reach) = (member.with(name), if &**member == "." { Reach::Inside } else { Reach::Tree });
@@ -104,10 +124,7 @@ pub fn extract(
         }
         return;
     };
-    let is_wanted = |name: &&String| {
-        wanted.is_empty() || wanted.iter().any(|own| path::below(name, own).is_some() || pattern::matches(own, name))
-    };
-    for name in members.iter().filter(is_wanted).filter_map(|name| renamed(name)) {
+    for name in members.iter().filter(|name| is_wanted(name)).filter_map(|name| renamed(name)) {
         let secret = content.flow.secret.clone().filter(|secret| path::base_name(secret) == path::base_name(&name));
         process.make_directory(&source.with(path::parent(&name)));
         let (file, content) = (source.with(name).picked(), Text::unknown(Flow { secret, ..content.flow.clone() }));
@@ -119,6 +136,42 @@ pub fn extract(
         let into = process.resolve(top, Follow::All);
         process.account(Fate::Included { follow: Follow::All, into: &into }, &source);
     }
+}
+
+/// Writes the members of an archive on the disk, each to its name. Of many, only those that replace a file or are
+/// protected are followed. Returns whether all were.
+fn unpack(
+    process: &mut dyn Process<'_>,
+    archive: &Text,
+    content: &Text,
+    existing: Existing,
+    members: Vec<(String, &Member)>,
+) -> bool {
+    let is_short = members.len() <= MOST_UNPACKED;
+    let here = process.resolve(".", Follow::All);
+    let present: foldhash::HashSet<String> = process.list(&here, usize::MAX).into_iter().collect();
+    for (name, member) in members.into_iter().filter(|(name, _)| !name.is_empty()) {
+        let top = name.split('/').find(|part| *part != ".").unwrap_or_default();
+        let may_be_there = top.is_empty() || present.contains(top);
+        let path = if may_be_there {
+            process.resolve(&name, Follow::Parents)
+        } else {
+            Resolved::assume(path::from(&here, &name))
+        };
+        let is_there = may_be_there && process.kind(&path).is_some();
+        if (is_there && existing != Existing::Replaced)
+            || !(is_short || is_there || process.surroundings().sensitive.is_protected(&path))
+        {
+            continue;
+        }
+        let file = archive.with(&*name).picked();
+        let manner = if is_there && member.is_at(process, &path) { Manner::Unrecorded } else { Manner::Entries(1) };
+        process.within(manner, &mut |process| {
+            process.make_directory(&file.with(path::parent(&name)));
+            process.write(&file, content);
+        });
+    }
+    is_short
 }
 
 pub fn absolute(process: &mut dyn Process<'_>, file: &Text) -> Text {

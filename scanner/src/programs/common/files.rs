@@ -1,8 +1,8 @@
 //! What programs ask about files and do to them, in terms of [`Process`].
 
-use crate::effect::{Form, TOO_LARGE};
+use crate::effect::{Form, Hazard, TOO_LARGE};
 use crate::path::Resolved;
-use crate::process::{Adding, Conduct, Detail, Follow, Kind, Process, Property, SecretFiles, Skipping};
+use crate::process::{Adding, Conduct, Detail, Follow, Kind, Process, Property, Report, SecretFiles, Skipping};
 use crate::text::{Flow, Text};
 
 pub fn edit_in_place(process: &mut dyn Process<'_>, program: &'static str, files: &[Text]) {
@@ -108,4 +108,12 @@ pub fn read_tree_except(process: &mut dyn Process<'_>, top: &Text, skips: impl F
         flow.secret = linked.last().map(|file| (**file).into());
     }
     flow
+}
+
+/// For a change whose text is not followed, of which this part is known.
+pub fn note_added_text(process: &mut dyn Process<'_>, file: &Text, text: &str) {
+    let path = process.resolve(file, Follow::All);
+    if let Some(name) = crate::prompt_files::name_of(&path).filter(|_| crate::prompt_files::runs_code(&path, text)) {
+        process.report(Report::Hazard(Hazard::AgentCode, name));
+    }
 }

@@ -3,11 +3,13 @@
 pub mod archives;
 pub mod diffs;
 pub mod disks;
+pub mod elsewhere;
 pub mod environment;
 pub mod files;
 pub mod filters;
 pub mod items;
 pub mod landing;
+pub mod members;
 pub mod network;
 pub mod overwriting;
 pub mod remote_shell;

@@ -2,9 +2,9 @@
 
 use super::files::{exists, read_tree};
 use super::streams::read_all;
-use crate::effect::{Route, is_loopback};
+use crate::effect::{Nature, Route, is_loopback};
 use crate::path::{self, Resolved};
-use crate::process::{Channel, Detail, Process, Stream};
+use crate::process::{Channel, Conduct, Detail, Process, Stream};
 use crate::programs::{Call, Role};
 use crate::text::{ANY, FRESH, Flow, Remote, Text};
 
@@ -118,4 +118,14 @@ pub fn raw_socket(process: &mut dyn Process<'_>, address: &Text, ports: &[Text])
     let named: Vec<_> = [address].into_iter().chain(ports).map(|word| (Role::Host, word)).collect();
     send_by_roles(process, address, &named);
     process.print(&Text::unknown(Flow::remote(Remote::Socket)));
+}
+
+/// Prints what a database's server answers to a script from these files. An error would quote a secret among them.
+pub fn print_answer<'t>(process: &mut dyn Process<'_>, files: impl Iterator<Item = &'t Text>) {
+    process.declare(Conduct::Nature(Nature::Opaque));
+    let mut flow = Flow::default();
+    for file in files.filter(|file| &***file != "-") {
+        flow.add(&process.read(file, Detail::Flow).flow);
+    }
+    process.print(&Text::opaque(flow));
 }

@@ -1,9 +1,10 @@
 //! Tools that run a command under one subcommand, and are unknown programs under the others.
 
-use crate::effect::Nature;
+use crate::effect::{Hazard, Nature};
 use crate::process::{Circumstance, Conduct, Process};
 use crate::programs::models::dotenv::LOADERS;
 use crate::programs::secrets::run_unknown;
+use crate::programs::verbs::report_call;
 use crate::programs::{Call, Role};
 use crate::text::{Flow, Text, is_among};
 
@@ -31,6 +32,12 @@ pub fn runner(process: &mut dyn Process<'_>, call: &Call<'_>) {
                 [script, ..] if script.ends_with(".py") => process.run(&[&[Text::new("python")], command].concat()),
                 _ => process.run(command),
             }
+        }
+        [verb, ..] if &**verb == "publish" && call.row.name() != "npm" => {
+            if !call.operands.iter().any(|word| is_among(word, "--dry-run -h --help")) {
+                report_call(process, call, Hazard::Publish);
+            }
+            run_unknown(process, call.arguments);
         }
         command @ [first, ..] if call.row.name() == "npm" && is_among(first, LOADERS) => process.run(command),
         [verb, ..]

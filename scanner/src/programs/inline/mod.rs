@@ -26,6 +26,9 @@ pub fn interpret(
     operands: &[Text],
     read: ReadProgram,
 ) {
+    if inline.is_none() {
+        super::verbs::report_script(process, operands);
+    }
     let from_input = operands.first().is_none_or(|first| &**first == "-");
     let (source, standing, arguments) = match (inline, process.channel(Stream::Input)) {
         (Some(source), _) => (source, Standing::Stated, [&[Text::new("-c")], operands].concat()),

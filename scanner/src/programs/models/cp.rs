@@ -14,14 +14,27 @@ const LINK: Flag = Flag::new("-l --link");
 const ARCHIVE: Flag = Flag::new("-a --archive").role(Role::Recursive);
 const SYMBOLIC_LINK: Flag = Flag::new("-s --symbolic-link");
 
-pub const ROWS: &[Row] = &[row("cp gcp", "cp -r src build\ncp --parents src/main.py build\ncp -a src/. build")
+const GNU: Row = row("cp gcp", "cp -r src build\ncp --parents src/main.py build\ncp -a src/. build")
     .options(&[("-r -R --recursive", Role::Recursive)])
     .flags(&[
         TARGET_DIRECTORY, NO_TARGET_DIRECTORY, PARENTS, MAKE_BACKUP, BACKUP, SUFFIX, NO_CLOBBER, INTERACTIVE, UPDATE,
         UPDATE_OLDER, NO_DEREFERENCE, DEREFERENCE, LINK, ARCHIVE, SYMBOLIC_LINK,
     ])
     .also("--remove-destination --preserve? --no-preserve= --sparse=")
-    .model(run)];
+    .model(run);
+
+pub const ROWS: &[Row] = &[GNU.on_macos(&GNU.model(run_bsd))];
+
+/// BSD's copies what is in a folder, and not the folder, if its name ends in a slash.
+fn run_bsd(process: &mut dyn Process<'_>, call: &Call<'_>) {
+    let mut call = Call::parse(call.row, call.arguments);
+    let sources = call.operands.len().saturating_sub(1);
+    call.operands[..sources]
+        .iter_mut()
+        .filter(|source| source.ends_with('/'))
+        .for_each(|source| source.value.push('.'));
+    run(process, &call);
+}
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let existing = existing(process, call);

@@ -18,12 +18,13 @@ pub const ROWS: &[Row] = &[
 ];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
-    let has_word = |words| call.operands.iter().any(|word| is_among(word, words));
+    let has_word = |words| call.operands.iter().any(|word| is_among(&word.to_lowercase(), words));
     match call.row.name() {
         "cryptsetup"
             if has_word(
-                "luksFormat luksErase erase eraseDisk eraseVolume zeroDisk randomDisk secureErase partitionDisk \
-                 reformat",
+                "luksformat lukserase erase erasedisk erasevolume zerodisk randomdisk secureerase partitiondisk \
+                 reformat \
+                 deletecontainer deletevolume deletevolumegroup splitpartition",
             ) =>
         {
             process.report(Report::Hazard(Hazard::FormatDisk, call.operands.last().map_or("", |device| device)));

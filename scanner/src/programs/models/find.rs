@@ -56,6 +56,8 @@ struct Parser<'a> {
     depths: (usize, usize),
     nesting: usize,
     is_too_deep: bool,
+    /// The syntax of `-regex`, where one is chosen.
+    flavour: Option<Flavour>,
 }
 
 struct Found<'a> {
@@ -68,15 +70,26 @@ struct Found<'a> {
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let mut rest = &call.arguments[1..];
     let follows = rest.iter().any(|word| is_among(word, "-L -follow"));
-    while rest.first().is_some_and(|word| is_among(word, "-H -L -P -E -X -s -x -O1 -O2 -O3 --")) {
-        rest = &rest[1..];
+    let (mut named, mut flavour) = (Vec::new(), None);
+    while let Some(letters) = rest.first().and_then(|word| word.strip_prefix('-')) {
+        match letters {
+            // BSD's way to name a start that looks like an option.
+            "f" if rest.len() > 1 => named.extend(rest.split_off(..2).and_then(<[Text]>::last).cloned()),
+            _ if is_among(letters, "O1 O2 O3 -") || letters.chars().all(|letter| "HLPEXdsx".contains(letter)) => {
+                flavour = letters.contains('E').then_some(Flavour::Extended).or(flavour);
+                rest = &rest[1..];
+            }
+            _ => break,
+        }
     }
     let (starts, rest) = rest
         .split_at(rest.iter().position(|word| word.starts_with('-') || is_among(word, "( !")).unwrap_or(rest.len()));
     complain_about_each(process, starts);
-    let here = [Text::new(".")];
-    let starts = if starts.is_empty() { &here } else { starts };
-    let mut parser = Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0, is_too_deep: false };
+    named.extend_from_slice(starts);
+    named.extend(named.is_empty().then(|| Text::new(".")));
+    let starts = &named[..];
+    let mut parser =
+        Parser { rest, actions: Vec::new(), depths: (0, usize::MAX), nesting: 0, is_too_deep: false, flavour };
     let mut test = parser.expression();
     if parser.is_too_deep {
         return process.report(Report::Limit(Limit::Nesting));
@@ -258,16 +271,23 @@ impl<'a> Parser<'a> {
             },
             // The default syntax differs from the others on groups and counts, so only patterns without those are
             // decided.
-            "-regex" | "-iregex" => Test::Regex(
-                Some(self.value())
-                    .filter(|pattern| !pattern.contains(['(', '|', '{']))
-                    .and_then(|pattern| regex::compile(&format!("^{pattern}$"), Flavour::Extended, word == "-iregex")),
-            ),
+            "-regex" | "-iregex" => {
+                let pattern = self.value();
+                let whole = match self.flavour {
+                    Some(Flavour::Extended) => Some(format!("^({pattern})$")),
+                    _ => (!pattern.contains(['(', '|', '{'])).then(|| format!("^{pattern}$")),
+                };
+                Test::Regex(whole.and_then(|whole| regex::compile(&whole, Flavour::Extended, word == "-iregex")))
+            }
+            "-regextype" => {
+                self.flavour = is_among(self.value(), "posix-extended posix-egrep egrep").then_some(Flavour::Extended);
+                Test::Constant(Some(true))
+            }
             "-type" => Test::Type(self.value()),
             "-empty" => Test::Empty,
             "-prune" => Test::Prune,
             "-false" => Test::Constant(Some(false)),
-            "-maxdepth" | "-mindepth" | "-regextype" => {
+            "-maxdepth" | "-mindepth" => {
                 match (word, self.value().parse()) {
                     ("-maxdepth", Ok(depth)) => self.depths.1 = depth,
                     ("-mindepth", Ok(depth)) => self.depths.0 = depth,

@@ -4,7 +4,7 @@ use crate::process::Process;
 use crate::programs::inline::{self, interpret};
 use crate::programs::row::{filter, row};
 use crate::programs::secrets::run_unknown;
-use crate::programs::{Call, Flag, Role, Row, roles};
+use crate::programs::{Call, Flag, Role, Row, roles, verbs};
 use crate::text::Text;
 
 const JSON_TOOL: Row = filter("python", "").operands(&[Role::Read, Role::Write]).also("--indent=");
@@ -35,7 +35,10 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     match own.value(MODULE).map(|module| (&**module, [std::slice::from_ref(module), &operands].concat())) {
         Some(("json.tool", arguments)) => roles::apply(process, &Call::parse(&JSON_TOOL, &arguments)),
         Some(("base64" | "dotenv", arguments)) => process.run(&arguments),
-        Some((_, arguments)) => run_unknown(process, &arguments),
+        Some((_, arguments)) => {
+            verbs::report_script(process, &arguments);
+            run_unknown(process, &arguments);
+        }
         None => interpret(process, call, own.value(PROGRAM).cloned(), &operands, inline::python::read),
     }
 }

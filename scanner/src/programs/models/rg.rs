@@ -5,6 +5,7 @@ use crate::programs::common::search::*;
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row};
 use crate::regex::Flavour;
+use crate::text::{Text, split_quoted};
 
 const FIXED_STRINGS: Flag = Flag::new("-F --fixed-strings");
 const HIDDEN: Flag = Flag::new("-. --hidden");
@@ -31,4 +32,10 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     search.hidden = hidden;
     search.recursive = !search.files.is_empty() || process.channel(Stream::Input) == Channel::Terminal;
     search.run(process);
+}
+
+/// For an agent's search tool. The arguments are quoted as for a shell.
+pub fn search_as_ripgrep(process: &mut dyn Process<'_>, arguments: &Text) {
+    let words = [vec![Text::new("rg")], split_quoted(arguments, |character| character == ' ')].concat();
+    run(process, &Call::parse(&ROWS[0], &words));
 }

@@ -13,9 +13,13 @@ const SCRIPT: Row = row("script", "")
 
 const COMMAND: Flag = Flag::new("-c= --command=");
 
+const BSD: Row =
+    wrapper("script", "").starts(StartedShell::Users).operands(&[Role::Log, Role::Command]).also("-t= -T=");
+
 pub const ROWS: &[Row] = &[wrapper("script", "script -qc 'rm notes.txt' build/out")
     .starts(StartedShell::Users)
     .operands(&[Role::Command])
+    .on_macos(&BSD)
     .model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {

@@ -20,12 +20,20 @@ const QUIET: Flag = Flag::new("-n --quiet");
 const EXAMPLES: &str =
     "sed -i.bak -e s/a/b/ notes.txt\nsed -n 'w build/out' notes.txt\nsed '1e touch build/out' notes.txt";
 
+/// Its `-i` always takes a suffix, and its `-l` takes nothing.
+const BSD: Row = row("sed", "")
+    .takes_secrets()
+    .options(&[("-i= -I=", Role::InPlace)])
+    .flags(&[EXPRESSION, FILE, EXTENDED, QUIET])
+    .model(run);
+
 pub const ROWS: &[Row] = &[row("sed gsed", EXAMPLES)
     .takes_secrets()
     .starts(StartedShell::System)
     .options(&[("-i? -I? --in-place?", Role::InPlace)])
     .flags(&[EXPRESSION, FILE, EXTENDED, QUIET])
     .also("-l= --line-length=")
+    .on_macos(&BSD)
     .model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
@@ -34,7 +42,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let in_place = call.has_role(Role::InPlace);
     let mut suffix = call.with_role(Role::InPlace).last();
     let mut files = &call.operands[..];
-    // BSD sed takes the backup suffix as the next word.
+    // BSD's takes the backup suffix as the next word, and may be the one that is installed.
     if let [first, _, ..] = files
         && in_place
         && suffix.is_none()

@@ -31,7 +31,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
         [verb, ..] if (is_among(verb, "init uninstall allow-once resume") && !call.has(DRY_RUN)) || is_open(verb) => {
             process.report(Report::Hazard(Hazard::DisarmGuard, &format!("shellsieve {}", verb.value)));
         }
-        [verb, action, ..] if &**verb == "policy" && !is_among(action, "show test schema") => {
+        [verb, action, ..] if &**verb == "policy" && !is_among(action, "show test schema hash") => {
             process.report(Report::Hazard(Hazard::DisarmGuard, "shellsieve policy trust"));
         }
         _ => process.print(&Text::new(ANY)),

@@ -4,7 +4,7 @@ mod compose;
 mod stores;
 mod uses;
 
-pub use uses::run_unknown;
+pub use uses::{run_client, run_unknown};
 
 use crate::effect::Form;
 use crate::process::{Detail, Manner, Process, View};

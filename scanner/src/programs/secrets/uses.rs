@@ -2,7 +2,7 @@
 
 use crate::path;
 use crate::process::{Detail, Follow, Manner, Process};
-use crate::programs::unknown;
+use crate::programs::unknown::{self, Commands};
 use crate::text::{Text, is_among};
 
 /// An option with one of these words in its name takes a file that is used.
@@ -22,6 +22,15 @@ const TAKERS: &str = "login secret secrets put add create apply set store import
     redis-cli chpasswd passwd htpasswd kinit pbcopy xclip xsel wl-copy clip.exe";
 
 pub fn run_unknown(process: &mut dyn Process<'_>, arguments: &[Text]) {
+    run(process, arguments, Commands::Anywhere);
+}
+
+/// For a program whose subcommands are no commands of this machine's, though `rm` may be one.
+pub fn run_client(process: &mut dyn Process<'_>, arguments: &[Text]) {
+    run(process, arguments, Commands::AfterSeparator);
+}
+
+fn run(process: &mut dyn Process<'_>, arguments: &[Text], commands: Commands) {
     let input = process.input(Detail::Flow).flow;
     let has =
         |words: &str| arguments.iter().any(|word| is_among(word, words) || is_among(path::base_name(word), words));
@@ -42,9 +51,9 @@ pub fn run_unknown(process: &mut dyn Process<'_>, arguments: &[Text]) {
     match takes_input {
         true => process.within(Manner::Child, &mut |process| {
             process.set_input(Text::default());
-            unknown::run_unread(process, &visible);
+            unknown::run_unread(process, &visible, commands);
         }),
-        false => unknown::run_unread(process, &visible),
+        false => unknown::run_unread(process, &visible, commands),
     }
 }
 

@@ -1,8 +1,11 @@
 //! The programs that roles describe, one row each.
 
+mod clouds;
 pub mod index;
+mod migrations;
 mod network;
 mod readers;
+mod registries;
 mod system;
 mod wrappers;
 mod writers;
@@ -10,7 +13,16 @@ mod writers;
 use super::Row;
 use super::models::LISTED;
 
-const PLAIN: &[&[Row]] = &[readers::ROWS, writers::ROWS, wrappers::ROWS, network::ROWS, system::ROWS];
+const PLAIN: &[&[Row]] = &[
+    readers::ROWS,
+    writers::ROWS,
+    wrappers::ROWS,
+    network::ROWS,
+    system::ROWS,
+    clouds::ROWS,
+    migrations::ROWS,
+    registries::ROWS,
+];
 
 /// The rows of each model's file, and then those here.
 pub static TABLES: [&[Row]; LISTED.len() + PLAIN.len()] = {

@@ -1,10 +1,12 @@
 //! Programs that report on the machine, and those that can take it down.
 
+use crate::effect::Hazard::ShutDown;
 use crate::programs::Row;
 use crate::programs::common::disks::format;
 use crate::programs::row::Output::{Derived, Line, Nothing, Settings};
 use crate::programs::row::Role::*;
-use crate::programs::row::row;
+use crate::programs::row::{client, row};
+use crate::programs::verbs::verb;
 use crate::text::{FRESH, NUMBER, WORD};
 
 #[rustfmt::skip]
@@ -42,6 +44,15 @@ pub const ROWS: &[Row] = &[
     row("mkfs mke2fs mkswap mkdosfs mkntfs newfs", "mkfs.ext4 --help").also("-t= -L= -b= -O= -E= -U= -d= -i= -m= -n=")
         .model(format),
     row("blkdiscard", "blkdiscard --help").model(format),
+    client("shutdown", "shutdown --help").options(&[("-c -k --show", Rehearsal)]).also("-h")
+        .verbs(&[verb(ShutDown, "")]),
+    client("reboot poweroff halt", "reboot --help").options(&[("-w --wtmp-only", Rehearsal)]).also("-h")
+        .verbs(&[verb(ShutDown, "")]),
+    client("systemctl launchctl", "systemctl status").options(&[("--dry-run", Rehearsal)])
+        .also("-H= -M= -t= -p= --host=")
+        .verbs(&[verb(ShutDown, "poweroff|reboot|halt|kexec|soft-reboot"),
+            verb(ShutDown, "start|isolate reboot.target|poweroff.target|halt.target")]),
+    client("telinit init", "telinit q").verbs(&[verb(ShutDown, "0|6")]),
     row("mount", "mount --help").takes_secrets().last(Metadata).options(&[("-B -R --bind --rbind", Recursive)])
         .also("-t= -o= -L= -U="),
 ];

@@ -80,9 +80,6 @@ pub const ROWS: &[Row] = &[
         .options(&[("-C= --directory=", Enter)]).also("-e= -P= --spec=").model(runner),
     wrapper("conda mamba micromamba", "conda run -n base rm notes.txt").starts(Own).options(&[("--cwd=", Enter)])
         .also("-n= -p= --name= --prefix=").model(runner),
-    wrapper("npm pnpm yarn", "npm exec --no -- rm notes.txt").takes_secrets().starts(Own)
-        .options(&[("-c= --call=", Script), ("-C= --dir= --cwd=", Enter), ("--userconfig=", Use)])
-        .also("-w= -F= --prefix= --workspace= --filter= --package=").model(runner),
     wrapper("bundle rbenv pyenv nodenv asdf mise fnm opam direnv brew", "bundle exec rm notes.txt").starts(Own)
         .model(runner),
 ];

@@ -1,9 +1,13 @@
 //! What a command would lose for good, in a used home with a git project. The commands are scanned, and never run.
 
+mod archives;
+mod databases;
 mod files;
 mod git;
+mod macos;
 mod policy;
 mod size;
+mod tasks;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -85,10 +89,13 @@ fn the_written_cases_hold() {
         #[serde(default)]
         policy: String,
     }
-    let mut cases: Vec<Case> =
-        include_str!("cases.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut cases: Vec<Case> = [include_str!("cases.jsonl"), include_str!("beyond.jsonl")]
+        .concat()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     cases.sort_by(|a, b| a.setup.cmp(&b.setup));
-    assert!(cases.len() >= 60);
+    assert!(cases.len() >= 120);
     for alike in cases.chunk_by(|a, b| a.setup == b.setup) {
         let world = LivedIn::after(&alike[0].setup);
         for Case { command, expect, policy, setup: _ } in alike {

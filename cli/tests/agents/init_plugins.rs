@@ -1,10 +1,8 @@
 //! The scripts for pi and OpenCode, loaded by Node.js and called as those agents call them.
 
-mod agents;
-
 use std::process::Command;
 
-use agents::{FORBIDDEN, QUESTIONABLE, World, read, run, write, write_program};
+use crate::world::{FORBIDDEN, QUESTIONABLE, World, read, run, write, write_program};
 
 const PI: &str = r#"
 import plugin from "./plugin.mjs";

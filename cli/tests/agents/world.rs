@@ -1,8 +1,6 @@
 //! A scratch home and project, and the payloads that agents send.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-pub mod shim;
-
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write as _;
@@ -128,10 +126,15 @@ impl Said {
         assert_eq!((self.code, &*self.out, &*self.err), (Some(0), "", ""));
     }
 
-    /// Exit 2, the reason on standard error, and nothing on standard output.
+    /// Exit 2, the reason on standard error, and nothing on standard output. Or Claude Code's denial.
     #[track_caller]
     pub fn assert_blocked(&self, reason: &str) {
-        assert!(self.code == Some(2) && self.out.is_empty() && self.err.contains(reason), "{reason}: {self:?}");
+        let is_denied =
+            self.code == Some(0) && self.out.contains(r#""permissionDecision":"deny""#) && self.out.contains(reason);
+        assert!(
+            is_denied || (self.code == Some(2) && self.out.is_empty() && self.err.contains(reason)),
+            "{reason}: {self:?}"
+        );
     }
 
     #[track_caller]

@@ -1,10 +1,8 @@
 //! `shellsieve hook` in each agent's protocol, and the commands that steer it.
 
-mod agents;
-
 use std::process::Stdio;
 
-use agents::{AGENTS, BINARY, FORBIDDEN, QUESTIONABLE, Said, World, read, run, write};
+use crate::world::{AGENTS, BINARY, FORBIDDEN, QUESTIONABLE, Said, World, read, run, write};
 use serde_json::{Value, json};
 
 fn code_in(said: &Said) -> String {
@@ -106,6 +104,13 @@ fn only_agents_with_a_safe_ask_are_asked() {
     assert_eq!(ask("copilot", &[]).reply()["permissionDecision"], "ask");
     assert!(ask("pi", &[("has_ui", json!(true))]).reply()["ask"].as_str().unwrap().contains(".env"));
     ask("claude", &[("permission_mode", json!("bypassPermissions"))]).assert_blocked("allow-once");
+    let mut unattended = world.shell_call("claude", QUESTIONABLE);
+    unattended["permission_mode"] = json!("auto");
+    let as_version = |name: &str| {
+        run(world.command(BINARY).arg("hook").env("AI_AGENT", format!("claude-code_{name}_harness")), &unattended)
+    };
+    assert_eq!(as_version("2-1-358").reply()["hookSpecificOutput"]["permissionDecision"], "ask");
+    as_version("2-1-99").assert_blocked("allow-once");
     for agent in ["codex", "gemini", "cursor", "opencode", "pi", "copilot as claude"] {
         ask(agent, &[]).assert_blocked("allow-once");
     }
@@ -217,6 +222,9 @@ fn zsh_is_assumed_only_where_the_agent_uses_it() {
     };
     in_zsh("claude").assert_no_opinion();
     in_zsh("gemini").assert_blocked("[parse-failure]");
+    in_zsh("pi").assert_blocked("[parse-failure]");
+    write(world.home.join(".pi/agent/settings.json"), r#"{"shellPath": "/bin/zsh"}"#);
+    in_zsh("pi").assert_no_opinion();
 }
 
 #[test]

@@ -1,12 +1,10 @@
 //! A home and a project whose paths are not UTF-8.
 #![cfg(target_os = "linux")]
 
-mod agents;
-
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt as _;
 
-use agents::{FORBIDDEN, World};
+use crate::world::{FORBIDDEN, World};
 use serde_json::json;
 
 fn world() -> World {

@@ -1,10 +1,8 @@
 //! The log of decisions.
 
-mod agents;
-
 use std::os::unix::fs::PermissionsExt as _;
 
-use agents::{BINARY, FORBIDDEN, QUESTIONABLE, World, read, run, tree, write};
+use crate::world::{BINARY, FORBIDDEN, QUESTIONABLE, World, read, run, tree, write};
 use serde_json::{Value, json};
 
 fn entries(world: &World) -> Vec<Value> {

@@ -1,15 +1,13 @@
 //! The shim's session cache. A call is cold if it probes the binary, and warm if it does not.
 
-mod agents;
-
 use std::fs::{self, File};
 use std::os::unix::fs::{MetadataExt as _, chown, symlink};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use agents::shim::{SHIM, set_mode};
-use agents::{FORBIDDEN, World, counting_wrapper, read, run, tree, write, write_program};
+use crate::with_shim::{SHIM, set_mode};
+use crate::world::{FORBIDDEN, World, counting_wrapper, read, run, tree, write, write_program};
 
 #[derive(Debug, PartialEq)]
 enum Path {

@@ -1,12 +1,10 @@
 //! The hook lets an agent delete what it made in its session, and nothing else.
 
-mod agents;
-
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use agents::{AGENTS, BINARY, Said, World, run, write};
+use crate::world::{AGENTS, BINARY, Said, World, run, write};
 use serde_json::{Value, json};
 
 /// File systems read a coarse clock.
@@ -190,5 +188,5 @@ fn the_shims_cache_holds_no_answer() {
     assert!(passes(&world.through_shim(TIDY)));
     world.execute("mv drafts/chapter1.md plots");
     assert!(!passes(&world.through_shim(TIDY)));
-    assert_eq!(agents::read(world.home.join("probes")).lines().count(), 1, "the cache was in use");
+    assert_eq!(crate::world::read(world.home.join("probes")).lines().count(), 1, "the cache was in use");
 }
