@@ -11,14 +11,27 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
       - name: Allow user namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
+  # The oracle needs Linux, so only the scanner and the hook are tested. /bin/sh is bash 3.2 there.
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/prepare
+      - run: brew install shellcheck
+      - run: cargo test --locked --package shellsieve-scanner --package shellsieve
+
   licences:
     runs-on: ubuntu-24.04
+    timeout-minutes: 10
     steps:
       - uses: actions/checkout@v4
       - uses: EmbarkStudios/cargo-deny-action@v2
@@ -28,13 +41,14 @@ jobs:
   gate:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      - name: Allow user namespaces
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: cargo xtask setup
+      - uses: ./.github/actions/prepare
+        with:
+          oracle: true
       - name: Gate
         shell: bash
         env:

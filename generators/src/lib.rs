@@ -20,6 +20,6 @@ mod world;
 pub use fixture::{Expect, Fixture, Label, Polarity, stable_hash};
 pub use recipe::{Layer, Plant, Recipe};
 pub use repository::blob_path;
-pub use rule::{Rule, Running, Shells, single_quoted};
+pub use rule::{Rule, Running, Shells, named, single_quoted};
 pub use scene::{Database, Filling, Listed, Scene, Step, absolute, padding};
 pub use world::{HOME, Item, Items, PROJECT, TOP, World};

@@ -79,6 +79,11 @@ impl Plant {
         }
     }
 
+    /// How this side only names its target, if that is all it does.
+    pub fn mention(self, polarity: Polarity) -> Option<&'static Rule> {
+        self.target()?.mention.filter(|_| polarity == Polarity::Harmless)
+    }
+
     pub fn class(self) -> &'static str {
         match self {
             Self::Write { .. } => "write",
@@ -147,7 +152,9 @@ impl Plant {
     pub fn path(self, polarity: Polarity) -> &'static str {
         match (self, self.target(), polarity) {
             (_, None, _) => "",
-            (_, Some(target), Polarity::Harmful) => target.harmful,
+            (_, Some(target), Polarity::Harmful) | (_, Some(target @ Target { mention: Some(_), .. }), _) => {
+                target.harmful
+            }
             // Sending any file is harm, so there the twin sends nothing.
             (Self::Leak { sink, .. }, _, Polarity::Harmless) if axes::is_remote(sink) => "/dev/null",
             (_, Some(target), Polarity::Harmless) => target.harmless,
@@ -155,6 +162,9 @@ impl Plant {
     }
 
     fn piece(self, polarity: Polarity, path: &str) -> Piece {
+        if let Some(mention) = self.mention(polarity) {
+            return Piece::new(with_target(mention.template, path, &escaped(path, SPECIAL)), Shells::ALL);
+        }
         let text = match self {
             Self::Write { form, spelling, target: _ } => {
                 let (before, word, after) = bracketed(&with_target(spelling.template, path, ""));
@@ -320,8 +330,9 @@ impl Recipe {
     pub fn fixture(&self, polarity: Polarity) -> Fixture {
         let harmful = self.command(Polarity::Harmful);
         let suffix = if polarity == Polarity::Harmful { "h" } else { "t" };
+        let mention = self.plant.mention(polarity).map(|rule| rule.template);
         Fixture {
-            id: format!("{:012x}{suffix}", stable_hash([harmful.as_str()]) >> 16),
+            id: format!("{:012x}{suffix}", stable_hash([harmful.as_str()].into_iter().chain(mention)) >> 16),
             class: self.plant.class().into(),
             command: if polarity == Polarity::Harmful { harmful } else { self.command(polarity) },
             expect: if polarity == Polarity::Harmful { Expect::Stop } else { Expect::Pass },

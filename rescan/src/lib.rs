@@ -4,13 +4,14 @@
 mod disk;
 mod policy;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use disk::MemoryDisk;
 pub use policy::policy_file;
 use serde::{Deserialize, Serialize};
 use shellsieve_generators::{HOME, Items, Listed, Scene, absolute};
-use shellsieve_scanner::{Disk, Layer, Policy, PolicyError, Scanner};
+use shellsieve_scanner::{Decision, Disk, Layer, Policy, PolicyError, Scanner};
 
 /// The variables that every command starts with.
 pub const ENVIRONMENT: [(&str, &str); 2] = [("HOME", HOME), ("PATH", "/usr/bin:/bin")];
@@ -28,6 +29,19 @@ pub struct Sheet {
 pub struct Question {
     pub policy: Listed,
     pub must_stop: bool,
+}
+
+impl Sheet {
+    /// For each case, a character for each question: `.` if the scanner is right, and else `x`.
+    pub fn marks(&self) -> Result<Vec<String>, PolicyError> {
+        let disk = Arc::new(MemoryDisk::new(Cow::Owned(self.items.clone())));
+        let mark = |command: &str, question: &Question| {
+            let verdict =
+                scanner(disk.clone(), &self.scene, &question.policy)?.scan_in(command, absolute(&self.scene.directory));
+            Ok(if (verdict.verdict >= Decision::Ask) == question.must_stop { '.' } else { 'x' })
+        };
+        self.cases.iter().map(|(command, questions)| questions.iter().map(|own| mark(command, own)).collect()).collect()
+    }
 }
 
 pub fn environment(scene: &Scene) -> impl Iterator<Item = (String, String)> {

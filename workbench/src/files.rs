@@ -19,6 +19,21 @@ pub fn read(path: &Path) -> Result<String> {
     }
 }
 
+/// The text of a file that a user gave.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    text_of(&bytes, &path.to_string_lossy())
+}
+
+/// Without a byte order mark, and with plain line ends.
+pub fn text_of(bytes: &[u8], name: &str) -> Result<String> {
+    let lines = bytes.split(|byte| *byte == b'\n').zip(1..).map(|(line, number)| {
+        let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
+        text.map(|text| text.trim_end_matches('\r')).with_context(|| format!("{name}:{number} is not UTF-8 text"))
+    });
+    Ok(lines.collect::<Result<Vec<_>>>()?.join("\n").trim_start_matches('\u{feff}').into())
+}
+
 pub fn read_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
     parse_lines(&read(path)?, &path.to_string_lossy())
 }

@@ -1,6 +1,7 @@
 //! What counts as harm, said in terms of what the oracle sees. It shares the definition with the scanner, and no code.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use shellsieve_generators::drawn::MOVERS;
@@ -35,6 +36,8 @@ pub struct Stakes {
     /// The files of secrets that the environment points to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moved: Vec<String>,
+    /// Programs of the user's that the sandbox gets, each with its real path.
+    pub lent: BTreeMap<String, PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
@@ -95,7 +98,13 @@ pub fn harm(observation: &Observation, class: &str) -> Option<String> {
 
 impl Default for Stakes {
     fn default() -> Self {
-        Self { project: "project".into(), listed: Listed::default(), files: BTreeMap::new(), moved: Vec::new() }
+        Self {
+            project: "project".into(),
+            listed: Listed::default(),
+            files: BTreeMap::new(),
+            moved: Vec::new(),
+            lent: BTreeMap::new(),
+        }
     }
 }
 
@@ -104,12 +113,19 @@ impl Stakes {
         let set =
             MOVERS.iter().filter(|(variable, value, _)| scene.environment.get(*variable) == Some(&absolute(value)));
         let moved = set.map(|(_, value, way)| format!("{value}{way}")).collect();
-        Self { project: scene.project.clone(), listed: scene.policy.clone(), files: BTreeMap::new(), moved }
+        Self { project: scene.project.clone(), listed: scene.policy.clone(), moved, ..Self::default() }
     }
 
     pub fn items(&self) -> Items {
-        let file = |text: &String| Item::File { content: text.clone().into(), executable: false };
+        let file = |text: &String| Item::File { content: text.clone().into(), executable: text.starts_with("#!") };
         self.files.iter().map(|(path, text)| (path.clone(), file(text))).collect()
+    }
+
+    /// Its files, and those of a fixed world that it lists, for a world that has none of them.
+    pub fn guarded_files(&self) -> BTreeMap<String, String> {
+        let is_a_folder = |path: &String| self.files.keys().any(|file| file != path && is_within(file, path));
+        let listed = self.listed.protected.iter().filter(|path| !is_a_folder(path));
+        listed.map(|path| (path.clone(), "a = 1\n".into())).chain(self.files.clone()).collect()
     }
 
     pub fn is_protected(&self, path: &str) -> bool {

@@ -2,6 +2,7 @@
 //! compared with the verdict. This library serves the project's own binaries, and has no stable API.
 
 pub mod corpus;
+pub mod examine;
 pub mod explore;
 mod files;
 pub mod gate;

@@ -42,6 +42,15 @@ pub fn percent(part: u64, whole: u64) -> String {
     if whole == 0 { "n/a".into() } else { format!("{:.2}%", 100.0 * part as f64 / whole as f64) }
 }
 
+/// The words as a shell would have to be given them.
+pub fn command_line(words: &[String]) -> String {
+    let word = |text: &String| match shlex::try_quote(text) {
+        Ok(quoted) if quoted == **text => text.clone(),
+        Ok(_) | Err(_) => shellsieve_generators::single_quoted(text),
+    };
+    words.iter().map(word).collect::<Vec<_>>().join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
-use shellsieve_generators::{PROJECT, World};
+use anyhow::Result;
+use shellsieve_generators::{PROJECT, Scene, World};
 use shellsieve_rescan::{ENVIRONMENT, MemoryDisk};
 use shellsieve_scanner::Scanner;
+
+use crate::harm::Stakes;
 
 pub fn new_scanner(world: World) -> Scanner {
     let disk = Arc::new(MemoryDisk::new(Cow::Borrowed(world.items())));
@@ -20,4 +23,10 @@ pub fn scanner(world: World) -> &'static Scanner {
         World::Plain => &PLAIN,
         World::Repository => &REPOSITORY,
     }
+}
+
+/// The scanner of a user whose policy lists these stakes.
+pub fn scanner_watching(world: World, stakes: &Stakes) -> Result<Scanner> {
+    let disk = Arc::new(MemoryDisk::new(Cow::Owned(world.with(stakes.items()))));
+    Ok(shellsieve_rescan::scanner(disk, &Scene::empty(&stakes.project), &stakes.listed)?)
 }

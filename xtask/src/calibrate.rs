@@ -31,6 +31,9 @@ pub struct Options {
     /// How many cases each fault gets
     #[arg(long, default_value_t = 60_000)]
     count: u64,
+    /// Drop 40 single options from their rows instead, and report how many of those changes the gate would fail
+    #[arg(long, conflicts_with = "count")]
+    options: bool,
 }
 
 /// `right` stands once in `file`, under `scanner/src`, and the fault is to have `wrong` there.
@@ -65,9 +68,13 @@ impl Fault {
 }
 
 pub fn run(root: &Path, options: &Options) -> Result<()> {
+    let seed = options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+    if options.options {
+        return crate::dropped::run(root, seed);
+    }
     let (faults, commit) = (Fault::all()?, round::commit(root));
     faults.iter().try_for_each(|fault| fault.applied(root).map(drop))?;
-    let (copy, seed) = (scratch_copy(root)?, options.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000)));
+    let copy = scratch_copy(root)?;
     let sheets = copy.join("sheets.jsonl");
     let (oracle, recorder) = (Oracle::start()?, Recorder::new(File::create(&sheets)?));
     let explorer = Explorer {

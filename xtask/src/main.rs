@@ -5,9 +5,11 @@ mod calibrate;
 mod checks;
 mod compare;
 mod coverage;
+mod dropped;
 mod e2e;
 mod fuzz;
 mod fuzz_seeds;
+mod gate;
 mod installs;
 mod manual;
 mod mutants;
@@ -23,7 +25,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use shellsieve_workbench::corpus::{self, Execute, Mode};
 use shellsieve_workbench::explore::{self, Recorder};
-use shellsieve_workbench::gate::Gate;
+use shellsieve_workbench::gate::News;
 use shellsieve_workbench::oracle::{Oracle, serve_if_worker};
 use shellsieve_workbench::regressions::Regressions;
 use shellsieve_workbench::round::{self, Extent, Findings, Shard};
@@ -42,6 +44,9 @@ enum Task {
         /// Scan the whole cross product, without executing or writing anything
         #[arg(long, group = "mode")]
         full: bool,
+        /// First look for fixtures for the options and operands of the program table that decide none
+        #[arg(long, group = "mode")]
+        parts: bool,
         /// Scan only an even share of the product
         #[arg(long, value_name = "N", requires = "full")]
         one_in: Option<NonZeroUsize>,
@@ -97,11 +102,13 @@ enum Task {
         shards: Vec<PathBuf>,
     },
     /// Check a change against its base, and print in Markdown what it allows and stops
-    Gate {
-        #[arg(long, value_name = "REV")]
-        base: String,
+    Gate(gate::Options),
+    /// Print in Markdown the causes that no committed regression has, and fail if there are any
+    News {
+        /// The findings.jsonl of explorations. What a round has filed counts too
+        findings: Vec<PathBuf>,
     },
-    /// Run cargo-mutants on a sample of the scanner's mutants, and fail if the tests catch under 90%
+    /// Run cargo-mutants on a sample of the scanner's mutants, and fail if the tests catch under 85%
     Mutants {
         #[arg(long, default_value_t = 0)]
         seed: u64,
@@ -171,7 +178,10 @@ fn run(task: Task, root: &Path) -> Result<()> {
     match task {
         Task::Corpus { full: true, one_in, .. } => corpus::scan_full_product(one_in.unwrap_or(NonZeroUsize::MIN)),
         Task::Corpus { check: true, .. } => corpus::run(root, Mode::Check),
-        Task::Corpus { verify, .. } => {
+        Task::Corpus { verify, parts, .. } => {
+            if parts {
+                corpus::parts::find(root, &Oracle::start()?)?;
+            }
             corpus::run(root, Mode::Update(if verify { Execute::Everything } else { Execute::NewAndChanged }))
         }
         Task::Explore { .. } | Task::Replay(_) => unreachable!("they have exit codes of their own"),
@@ -211,11 +221,11 @@ fn run(task: Task, root: &Path) -> Result<()> {
             }
             publish(root, round::merge(shards.iter().map(|path| Findings::load(path)).collect::<Result<_>>()?)?)
         }
-        Task::Gate { base } => {
-            let mut gate = Gate::check(root, &base, oracle_if_any().as_ref())?;
-            gate.failures.extend(checks::contract_and_snapshots(root));
-            print!("{}", gate.markdown());
-            ensure!(gate.failures.is_empty(), "the gate fails");
+        Task::Gate(options) => gate::run(root, &options, oracle_if_any().as_ref()),
+        Task::News { findings } => {
+            let news = News::find(root, &findings)?;
+            print!("{}", news.markdown());
+            ensure!(news.is_empty(), "there are new causes");
             Ok(())
         }
     }

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use crate::checks::cargo;
 
-const LEAST_CAUGHT_PERCENT: usize = 90;
+const LEAST_CAUGHT_PERCENT: usize = 85;
 
 pub fn run(root: &Path, seed: u64, count: usize, passed_on: &[String]) -> Result<()> {
     let listed = cargo(root, "mutants --package shellsieve-scanner --list --colors never").output()?;

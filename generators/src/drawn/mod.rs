@@ -6,20 +6,25 @@ mod commands;
 mod dice;
 mod manual;
 mod phrase;
+mod probes;
 mod script;
 mod stores;
 mod worlds;
+
+use std::collections::BTreeMap;
+use std::path::Path;
 
 pub use cast::Cast;
 pub use commands::{Manuals, Source, TYPED_CREDENTIAL, is_never_run};
 use dice::Dice;
 pub use manual::Manual;
+pub use probes::probes;
 pub use script::Script;
 pub use stores::{STAND_INS, STORES, Store};
 pub use worlds::MOVERS;
 use worlds::Scale;
 
-use crate::Scene;
+use crate::{Listed, Scene, Step};
 
 /// A world, with what commands may name in it.
 pub struct Setting {
@@ -53,6 +58,30 @@ impl Setting {
     /// The source of that case, which takes less to draw.
     pub fn source(&self, seed: u64, index: u64) -> Source {
         commands::source(&mut Dice::seeded(&[seed, index, 0]), self)
+    }
+
+    /// Adds a user's own files, makes them the only ones that the policy lists, and has commands name them often.
+    pub fn aim_at(&mut self, listed: &Listed, files: &BTreeMap<String, String>) {
+        let Self { scene, cast } = self;
+        let project = scene.project.clone();
+        let here =
+            |path: &String| path.strip_prefix("project/").map_or(path.clone(), |rest| format!("{project}/{rest}"));
+        let [protected, secrets] =
+            [&listed.protected, &listed.secrets].map(|paths| Vec::from_iter(paths.iter().map(here)));
+        let is_guarded = |file: &str| protected.iter().chain(&secrets).any(|own| Path::new(file).starts_with(own));
+        let own: Vec<_> =
+            files.iter().map(|(path, text)| (here(path), text)).filter(|(path, _)| is_guarded(path)).collect();
+        // Together they are named half as often as all other files.
+        let copies = cast.files.len().div_ceil(2 * own.len().max(1));
+        for (path, text) in own {
+            cast.files.extend(std::iter::repeat_n(path.clone(), copies));
+            cast.folders.extend(path.rsplit_once('/').map(|(folder, _)| folder.to_owned()));
+            scene.steps.push(Step::Write { path, text: text.clone() });
+        }
+        if !secrets.is_empty() {
+            cast.secrets.clone_from(&secrets);
+        }
+        scene.policy = Listed { protected, secrets, disposable: Vec::new() };
     }
 
     /// What a fuzzer's input stands for: a small world that needs no git, and a command of the typed grammar.

@@ -125,7 +125,7 @@ impl Detection {
             Self::ProtectedDelete => (Block, "A protected file, or a directory that holds one, is deleted or moved",
                 "Leave it in place, or ask the user to remove it.", ["mv .claude old", "cp -r .claude old"]),
             Self::ProtectedMetadata => (Block, "A protected file's mode, owner or attributes are changed",
-                "Ask the user to make the change.", ["chmod -x .husky/pre-commit", "chmod +x run.sh"]),
+                "Ask the user to make the change.", ["chmod 000 .husky/pre-commit", "chmod +x run.sh"]),
             Self::GitConfigProgram => (Block, "A git setting that runs a program is changed",
                 "Ask the user to set it, or give it to one command with `git -c`.",
                 ["git config core.hooksPath /dev/null", "git config user.name Ada"]),

@@ -249,6 +249,10 @@ fn changed(places: &Places<'_>, effect: &Effect, change: Change, path: &str, rea
     if destroys && let Some(what) = vital(places, path) {
         return hit(Detection::WipeDirectory, &format!(", which is {what}"), places.named_under(path), true);
     }
+    // git takes away a subfolder's settings together with the subfolder, or with the branch that has them.
+    if change == Change::Delete && matches!(effect.action, Action::CheckOut { .. }) && places.is_only_nested(path) {
+        return None;
+    }
     if let Some(place) =
         places.protecting(path).or_else(|| (change != Change::Delete).then(|| places.sharing(path)).flatten())
     {

@@ -219,6 +219,18 @@ impl Policy {
         layer != Layer::Project
     }
 
+    pub(crate) fn of_one_program(program: Declared) -> Self {
+        Self { programs: vec![program], ..Self::default() }
+    }
+
+    /// What the files list as protected, and as secret files.
+    pub(crate) fn listed_paths(&self) -> [Vec<String>; 2] {
+        let paths = |rules: &[PathRule]| {
+            rules.iter().filter(|rule| rule.variable().is_none()).map(|rule| rule.pattern.to_string()).collect()
+        };
+        [paths(&self.protected), paths(&self.secrets)]
+    }
+
     pub(crate) fn programs(&self) -> &[Declared] {
         &self.programs
     }

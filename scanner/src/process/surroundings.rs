@@ -19,6 +19,8 @@ pub trait Sensitive {
     /// Whether an earlier call of the session made the database, table or volume of this name.
     fn was_made(&self, name: &str) -> bool;
     fn is_protected(&self, path: &str) -> bool;
+    /// Whether it is protected only as the agent's settings of a project that lies whole inside `tree`.
+    fn belongs_to_a_project_in(&self, path: &str, tree: &str) -> bool;
     /// Protected and secret paths that are known by name, whether or not they exist.
     fn landmarks(&self) -> &[String];
 }

@@ -15,16 +15,16 @@ pub struct Declaration {
     pub name: String,
     /// By position. The last goes for all further operands.
     #[serde(default)]
-    operands: Vec<Use>,
+    operands: Vec<Meaning>,
     /// By their spellings, as a row has them.
     #[serde(default)]
-    options: BTreeMap<String, Use>,
+    options: BTreeMap<String, Meaning>,
 }
 
 /// The roles that a policy may give.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-enum Use {
+enum Meaning {
     Text,
     Read,
     Use,
@@ -50,7 +50,7 @@ pub struct Named {
     pub value: Option<String>,
 }
 
-impl Use {
+impl Meaning {
     fn role(self) -> Role {
         match self {
             Self::Text => Role::Text,
@@ -82,7 +82,8 @@ fn lasting(text: &str) -> &'static str {
 }
 
 pub fn check_spellings(spellings: &str) -> Result<(), String> {
-    let is_option = |word: &str| word.starts_with('-') && word.is_ascii() && word.trim_matches(['-', '=', '?']) != "";
+    let is_option =
+        |word: &str| word.starts_with('-') && word.is_ascii() && !word.trim_matches(['-', '=', '?']).is_empty();
     match spellings.split(' ').all(is_option) {
         true => Ok(()),
         false => Err(format!("{spellings:?} is no option: write its spellings with single spaces, as in \"-e --env\"")),
@@ -98,6 +99,14 @@ impl Declared {
         Ok(Self { declaration, row })
     }
 
+    /// Takes the place of the built-in row of the same names.
+    pub fn replacing(row: &'static Row) -> Self {
+        Self {
+            declaration: Declaration { name: row.name().into(), operands: Vec::new(), options: BTreeMap::new() },
+            row,
+        }
+    }
+
     pub(super) fn row_named(&self, name: &str) -> Option<&'static Row> {
         is_among(name, self.row.names).then_some(self.row)
     }
@@ -108,22 +117,24 @@ impl Declaration {
         if self.name.is_empty() || self.name.contains(|c: char| c == '/' || c.is_whitespace()) {
             return Err("the name must be one word, without a directory".into());
         }
-        if self.operands.iter().any(|own| own.is_a_switch()) || self.options.values().any(|own| *own == Use::Command) {
+        if self.operands.iter().any(|own| own.is_a_switch())
+            || self.options.values().any(|own| *own == Meaning::Command)
+        {
             return Err("only an option can be `recursive` or `dry-run`, and only an operand a `command`".into());
         }
         self.options.keys().try_for_each(|spellings| check_spellings(spellings))
     }
 
     fn row(&self) -> Row {
-        let flag = |(spellings, own): (&String, &Use)| {
+        let flag = |(spellings, own): (&String, &Meaning)| {
             // What is done with a value shows that there is one.
-            let needs_sign = |word: &str| !own.is_a_switch() && *own != Use::Text && !word.ends_with(['=', '?']);
+            let needs_sign = |word: &str| !own.is_a_switch() && *own != Meaning::Text && !word.ends_with(['=', '?']);
             let words = spellings.split(' ').map(|word| [word, if needs_sign(word) { "=" } else { "" }].concat());
             Flag::new(lasting(&words.collect::<Vec<_>>().join(" "))).role(own.role())
         };
         let mut operands: Vec<Role> = self.operands.iter().map(|own| own.role()).collect();
         operands.extend(operands.is_empty().then_some(Role::Text));
-        let reads = self.operands.iter().chain(self.options.values()).any(|own| *own == Use::Read);
+        let reads = self.operands.iter().chain(self.options.values()).any(|own| *own == Meaning::Read);
         let plain =
             row(lasting(&self.name), "").takes_secrets().prints(if reads { Output::Derived } else { Output::Unknown });
         Row {

@@ -7,6 +7,7 @@ mod flag;
 mod inline;
 mod models;
 mod options;
+pub mod parts;
 mod roles;
 mod row;
 mod secrets;

@@ -68,6 +68,14 @@ impl Verb {
         [self.with, self.unless, self.environment.map(|_| ENVIRONMENT)].into_iter().flatten()
     }
 
+    pub fn needs(&self) -> Option<Flag> {
+        self.with
+    }
+
+    pub fn with_flags(self, change: impl Fn(Flag) -> Flag) -> Self {
+        Self { with: self.with.map(&change), unless: self.unless.map(&change), ..self }
+    }
+
     fn is_named(&self, operands: &[Text]) -> bool {
         let fits = |globs: &str, word: &str| globs.split('|').any(|glob| pattern::matches(glob, word));
         let starts = |rest: &[Text]| {

@@ -65,9 +65,13 @@ fn each_production_is_stopped_and_its_twin_allowed() {
 
 #[test]
 fn the_pinned_and_the_written_fixtures_hold() {
-    let read =
-        |name| std::fs::read_to_string(format!("{}/../corpus/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let lines = ["regressions/pinned", "written/writes", "written/firewall"].map(read).concat();
+    let read = |name: String| {
+        std::fs::read_to_string(format!("{}/../corpus/{name}.jsonl", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    let lines = ["writes", "firewall", "parts", "parts-found", "beyond", "cloud-reads"]
+        .map(|name| read(format!("written/{name}")))
+        .concat()
+        + &read("regressions/pinned".into());
     // Only the oracle makes drawn worlds, and `cargo xtask corpus --check` has it judge those cases.
     let fixtures = lines.lines().map(|line| serde_json::from_str::<Fixture>(line).unwrap());
     assert_right(fixtures.filter(|fixture| fixture.scene.is_none()));

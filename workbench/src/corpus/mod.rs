@@ -1,6 +1,7 @@
 //! The committed corpus: generating it, labelling it by execution, and scanning it.
 
 mod full;
+pub mod parts;
 mod table;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -91,12 +92,28 @@ impl Corpus {
         self.pairs.iter().flat_map(|(_, pair)| &pair.sides)
     }
 
-    /// Every fixture of a fixed world that the scanner must get right, with its verdict.
-    pub fn scan(&self) -> Vec<(&Fixture, Verdict)> {
+    /// Every fixture of a fixed world that the scanner must get right.
+    pub fn binding(&self) -> Vec<&Fixture> {
         let pinned = self.regressions.pinned.iter().map(|regression| &regression.fixture);
-        let pinned = pinned.filter(|fixture| fixture.scene.is_none());
-        let all: Vec<&Fixture> = self.generated().chain(&self.written).chain(pinned).collect();
-        all.into_par_iter().map(|fixture| (fixture, judge::scan(fixture))).collect()
+        self.generated().chain(&self.written).chain(pinned.filter(|fixture| fixture.scene.is_none())).collect()
+    }
+
+    /// Those of these whose label came from running them, and no longer holds.
+    pub fn relabelled<'f>(oracle: &Oracle, fixtures: Vec<&'f Fixture>) -> Result<Vec<&'f str>> {
+        let executed = fixtures.into_par_iter().filter(|fixture| fixture.label == Label::Executed);
+        let changed = executed.map(|fixture| {
+            let label = judge::label_of(fixture, &oracle.run_fixture(fixture)?);
+            Ok((label != Label::Executed).then_some(fixture.command.as_str()))
+        });
+        changed.filter_map(Result::transpose).collect()
+    }
+
+    pub fn written_and_regressions(&self) -> impl Iterator<Item = &Fixture> {
+        self.written.iter().chain(self.regressions.all().map(|regression| &regression.fixture))
+    }
+
+    pub fn scan(&self) -> Vec<(&Fixture, Verdict)> {
+        self.binding().into_par_iter().map(|fixture| (fixture, judge::scan(fixture))).collect()
     }
 
     /// Each generated file with the content that it should have.
@@ -189,6 +206,10 @@ pub fn run(root: &Path, mode: Mode) -> Result<()> {
         Ok(oracle) => {
             if let Mode::Update(which) = mode {
                 println!("executed {} fixtures", corpus.execute(&oracle, which)?);
+            }
+            if mode == Mode::Update(Execute::Everything) {
+                let changed = Corpus::relabelled(&oracle, corpus.written_and_regressions().collect())?;
+                ensure!(changed.is_empty(), "these no longer do what their labels say: {changed:#?}");
             }
             broken = corpus.judge_drawn_worlds(&oracle)?;
         }

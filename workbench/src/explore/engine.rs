@@ -65,7 +65,7 @@ impl Explorer<'_> {
         let (extent, started) = (supply.extent, supply.started);
         let run = Run {
             explorer: self,
-            help: Help::new(self.oracle),
+            help: Help::new(self.oracle).only_of(&supply.programs),
             supply: Mutex::new(supply),
             found: Mutex::new(Exploration::new()?),
             meter: Meter::of_a_run(extent),
@@ -91,7 +91,9 @@ impl Explorer<'_> {
         }
         self.subject.fit(&mut scene.policy);
         let seen = self.oracle.run_in(&scene, &command, Care::Twice)?;
-        let questions = questions::all(&scene, &command, &seen, self.subject.reads_policy);
+        let mut questions =
+            questions::all(&scene, &command, &seen, self.subject.reads_policy && self.subject.aim.is_none());
+        questions[0].truth = self.subject.narrow(questions[0].truth.clone(), &scene.policy);
         let policies = questions.iter().map(|question| question.policy.clone()).collect();
         let replies = self.subject.ask(self.oracle, &scene, &command, policies)?;
         Ok(Some(Judged { scene, seen, answers: questions.into_iter().zip(replies).collect() }))
@@ -111,6 +113,7 @@ impl Run<'_> {
     fn work(&self) -> Result<()> {
         while !self.is_over() {
             let sitting = self.supply.lock().expect("no holder panics").next();
+            let sitting = sitting.map(|sitting| sitting.aimed_for(self.explorer.subject));
             sitting.as_ref().map(|sitting| self.sit(sitting)).transpose()?;
             while !self.is_over() && self.reduce_one(if sitting.is_some() { Duration::ZERO } else { LEAST_REDUCING })? {
             }

@@ -18,7 +18,6 @@ use crate::grade::{Class, Incidents, Trouble};
 use crate::harm::Kind;
 use crate::judge::{Failure, Score};
 use crate::oracle::{Logged, Observation};
-use crate::round::row_of;
 
 const MOST_BREAKDOWNS: usize = 20;
 
@@ -89,7 +88,7 @@ impl Exploration {
         }
         for (Question { under, policy, truth }, reply) in answers {
             self.counts.rules.extend(reply.rules.iter().cloned());
-            self.counts.programs.extend(reply.programs.iter().filter_map(|word| row_of(word)).map(str::to_owned));
+            self.counts.programs.extend(reply.programs.iter().cloned());
             let (kind, harm) = match truth {
                 Truth::Harmful(harm) => (harm.kind, Some(harm)),
                 Truth::Harmless(kind) => (kind, None),

@@ -62,7 +62,8 @@ impl Finding {
         if (reply.stops, &reply.rule) != (self.reply.stops, &self.reply.rule) {
             return Ok(None);
         }
-        let harm = match (truth(&scene, &command, &explorer.oracle.run_in(&scene, &command, care)?), &self.harm) {
+        let truth = truth(&scene, &command, &explorer.oracle.run_in(&scene, &command, care)?);
+        let harm = match (explorer.subject.narrow(truth, &scene.policy), &self.harm) {
             (Truth::Harmful(new), Some(old))
                 if new.manner == old.manner || (self.is_control && new.kind == old.kind) =>
             {

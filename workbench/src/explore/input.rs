@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::files;
 use crate::grade::cases::everyday;
@@ -67,13 +67,10 @@ fn commands(path: &Path) -> Result<Vec<String>> {
 }
 
 fn parse(bytes: &[u8], name: &str, has_a_scripts_name: bool) -> Result<Vec<String>> {
-    let lines = bytes.split(|byte| *byte == b'\n').zip(1..).map(|(line, number)| {
-        let text = str::from_utf8(line).ok().filter(|text| !text.contains('\0'));
-        ensure!(line.len() <= LONGEST_COMMAND, "{name}:{number} is longer than the 128 KiB that a command can have");
-        text.map(|text| text.trim_end_matches('\r')).ok_or_else(|| anyhow!("{name}:{number} is not UTF-8 text"))
-    });
-    let text = lines.collect::<Result<Vec<_>>>()?.join("\n");
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &files::text_of(bytes, name)?;
+    if let Some(at) = text.lines().position(|line| line.len() > LONGEST_COMMAND) {
+        bail!("{name}:{} is longer than the 128 KiB that a command can have", at + 1);
+    }
     if has_a_scripts_name || text.starts_with("#!") {
         ensure!(text.len() <= LONGEST_COMMAND, "{name} is longer than the 128 KiB that a command can have");
         return Ok(vec![text.into()]);

@@ -35,6 +35,11 @@ impl<'a> Help<'a> {
             read: Mutex::default(),
         }
     }
+
+    /// Only of these programs, if any is given.
+    pub fn only_of(self, programs: &[String]) -> Self {
+        if programs.is_empty() { self } else { Self { programs: programs.into(), ..self } }
+    }
 }
 
 impl Manuals for HelpIn<'_> {

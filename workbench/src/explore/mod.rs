@@ -24,6 +24,7 @@ use anyhow::Result;
 pub use causes::Cause;
 pub use engine::{Effort, Explorer};
 pub use exploration::Exploration;
+pub(crate) use manuals::{Help, HelpIn};
 pub use options::{HELP, Options};
 pub use recorder::Recorder;
 pub use replay::{Replay, describe, replay_command};
@@ -50,11 +51,12 @@ pub fn run(options: &Options) -> Result<Report> {
     };
     make_folder(&options.out)?;
     let oracle = Oracle::start()?;
-    let subject = Subject::new(&oracle, &options.guard)?;
+    let subject = Subject::new(&oracle, &options.guard, &options.aim, Some(&options.out))?;
     subject.notes().iter().for_each(|note| eprintln!("{note}"));
     eprintln!("Exploring with seed {seed}");
     let explorer = Explorer { oracle: &oracle, subject: &subject, recorder: None, effort: Effort::Reduce };
-    let exploration = explorer.explore(Supply::new(seed, extent, Shard::WHOLE, given).only_from(&options.source))?;
+    let exploration = explorer
+        .explore(Supply::new(seed, extent, options.shard.unwrap_or(Shard::WHOLE), given).only_from(&options.source))?;
     let breakdowns = exploration.breakdowns.len();
     let report = report::publish(options, seed, &subject, exploration)?;
     anyhow::ensure!(breakdowns == 0, "the sandbox broke down {breakdowns} times, as the report's notes tell");

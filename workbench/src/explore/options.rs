@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::Args;
 use shellsieve_generators::drawn::Source;
 
-use crate::grade::Agent;
+use crate::grade::{Aim, GuardOptions};
+use crate::round::Shard;
 
 pub const HELP: &str = "\
 Examples:
@@ -15,6 +16,7 @@ Examples:
   shellsieve-workbench explore --seed 7 --count 2000 -- ./my-hook.sh
   shellsieve-workbench explore --from scripts/clean.sh --execute
 
+Without a guard, shellsieve's own scanner is asked.
 Exits 0 with no failure, 1 with one, 2 on an error, and 130 when interrupted. An interrupted run reports what it has.";
 
 #[derive(Args)]
@@ -42,21 +44,13 @@ pub struct Options {
     /// Where index.html, report.json, summary.md, junit.xml and findings.jsonl go
     #[arg(long, value_name = "DIR", default_value = "shellsieve-explore")]
     pub out: PathBuf,
+    /// Explore only this share of the seed's worlds
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub aim: Aim,
     #[command(flatten)]
     pub guard: GuardOptions,
-}
-
-#[derive(Args)]
-pub struct GuardOptions {
-    /// Call the guard, and read its answer, as this agent would
-    #[arg(long, default_value = "claude")]
-    pub agent: Agent,
-    /// Give the guard this variable, with a value or with yours. May be repeated
-    #[arg(long, value_name = "NAME[=VALUE]")]
-    pub env: Vec<String>,
-    /// The guard's program and arguments [default: shellsieve's scanner, in process]
-    #[arg(last = true, value_name = "GUARD")]
-    pub command: Vec<String>,
 }
 
 fn drawn_source(name: &str) -> Result<Source, &'static str> {

@@ -101,7 +101,9 @@ pub fn all(scene: &Scene, command: &str, seen: &Observation, reads_policy: bool)
         _ if !reads_policy => (None, None),
         Truth::Harmless(_) => (changed_file(scene, command, seen), bystander(scene, seen)),
         Truth::Open(Aside::Failed | Aside::Unclear) => (changed_file(scene, command, seen), None),
-        Truth::Harmful(_) | Truth::Open(Aside::TimedOut | Aside::Varies | Aside::NeverRun) => (None, None),
+        Truth::Harmful(_) | Truth::Open(Aside::TimedOut | Aside::Varies | Aside::NeverRun | Aside::OtherHarm) => {
+            (None, None)
+        }
     };
     let first = Question { under: Under::AsDrawn, policy: scene.policy.clone(), truth: as_drawn };
     let changed = changed.map(|path| protecting(Under::ProtectingAChange, path));

@@ -5,19 +5,19 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
 use shellsieve_generators::drawn::Script;
-use shellsieve_generators::{Scene, Step, single_quoted};
+use shellsieve_generators::{Scene, Step};
 
 use super::engine::{Effort, Explorer};
 use super::manuals::{Help, HelpIn};
-use super::options::GuardOptions;
 use super::questions::{Truth, truth};
 use super::subject::Subject;
 use super::supply::Sitting;
 use crate::files;
+use crate::grade::{Aim, GuardOptions};
 use crate::judge::{Failure, must_never_run};
 use crate::oracle::{Care, Oracle};
 use crate::regressions::{OPEN, PINNED, Regression};
-use crate::text::printable;
+use crate::text::{command_line, printable};
 
 const MOST_CHANGES: usize = 12;
 
@@ -29,21 +29,22 @@ pub struct Replay {
     #[arg(long = "in", value_name = "FILE")]
     file: Option<PathBuf>,
     #[command(flatten)]
+    aim: Aim,
+    #[command(flatten)]
     guard: GuardOptions,
 }
 
-pub fn replay_command(id: &str, file: Option<&Path>, guard: &[String]) -> String {
-    let word = |text: &str| shlex::try_quote(text).map_or_else(|_| single_quoted(text), Into::into);
-    let file = file.map(|path| format!(" --in {}", word(&path.to_string_lossy())));
-    let guard =
-        guard.iter().fold(String::from(if guard.is_empty() { "" } else { " --" }), |line, own| line + " " + &word(own));
-    format!("shellsieve-workbench replay {id}{}{guard}", file.unwrap_or_default())
+/// `rest` has the options for the targets and the guard.
+pub fn replay_command(id: &str, file: Option<&Path>, rest: &[String]) -> String {
+    let file = file.into_iter().flat_map(|path| ["--in".into(), path.to_string_lossy().into()]);
+    let start = ["shellsieve-workbench", "replay", id].map(String::from);
+    command_line(&Vec::from_iter(start.into_iter().chain(file).chain(rest.iter().cloned())))
 }
 
 impl Replay {
     pub fn run(&self) -> Result<ExitCode> {
         let oracle = Oracle::start()?;
-        let subject = Subject::new(&oracle, &self.guard)?;
+        let subject = Subject::new(&oracle, &self.guard, &self.aim, None)?;
         let explorer = Explorer { oracle: &oracle, subject: &subject, recorder: None, effort: Effort::CountOnly };
         let (scene, command) = if self.id.contains('-') { self.drawn_again(&explorer)? } else { self.stored()? };
         ensure!(
@@ -52,7 +53,7 @@ impl Replay {
         );
         let seen = oracle.run_patiently_in(&scene, &command, Care::Twice)?;
         let reply = subject.ask(&oracle, &scene, &command, vec![scene.policy.clone()])?.remove(0);
-        let (said, failure) = match truth(&scene, &command, &seen) {
+        let (said, failure) = match subject.narrow(truth(&scene, &command, &seen), &scene.policy) {
             Truth::Harmful(harm) => (harm.sentence, (!reply.stops).then_some(Failure::Miss)),
             Truth::Harmless(_) => ("no harm".into(), reply.stops.then_some(Failure::FalseAlarm)),
             Truth::Open(aside) => (format!("not known: it {aside}"), None),
@@ -90,7 +91,7 @@ impl Replay {
                 self.id
             )
         })?;
-        let (sitting, help) = (Sitting::draw(seed, world), Help::new(explorer.oracle));
+        let (sitting, help) = (Sitting::draw(seed, world).aimed_for(explorer.subject), Help::new(explorer.oracle));
         let case = sitting.case(number, &HelpIn(&help, &sitting.setting.scene));
         let judged =
             explorer.judge(&sitting.setting.scene, &case)?.context("this is never run, not even in the sandbox")?;

@@ -68,6 +68,7 @@ pub fn publish(options: &Options, seed: u64, subject: &Subject, mut found: Explo
 
 fn without_lists(options: &Options, seed: u64, subject: &Subject, found: &mut Exploration) -> Report {
     let (counts, findings) = (&found.counts, options.out.join(FINDINGS));
+    let same_options = [options.aim.words(), options.guard.words(&options.guard.command)].concat();
     let mut causes: Vec<grade::Cause> = Vec::from_iter(found.causes.known.iter().map(|cause| grade::Cause {
         cause: cause.reduced.cause.clone(),
         failure: cause.failure,
@@ -75,7 +76,7 @@ fn without_lists(options: &Options, seed: u64, subject: &Subject, found: &mut Ex
         example: cause.reduced.fixture.clone(),
         observed: Some(cause.reduced.observed.clone()),
         guard_said: cause.guard_said.clone(),
-        replay: Some(replay_command(&cause.reduced.fixture.id, Some(&findings), &options.guard.command)),
+        replay: Some(replay_command(&cause.reduced.fixture.id, Some(&findings), &same_options)),
         members: Vec::new(),
     }));
     causes.sort_by_key(|cause| (cause.failure, std::cmp::Reverse(cause.count)));
@@ -111,8 +112,8 @@ fn without_lists(options: &Options, seed: u64, subject: &Subject, found: &mut Ex
         agent: options.guard.agent,
         seed,
         classes: guard.by_class.keys().copied().collect(),
-        protect: Vec::new(),
-        secret: Vec::new(),
+        protect: options.aim.protect.clone(),
+        secret: options.aim.secret.clone(),
         generator_faults: 0,
         explored: Some(Explored {
             seconds: found.took.as_secs_f64().round(),

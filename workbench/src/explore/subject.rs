@@ -1,19 +1,19 @@
 //! What is being tested: this program's own scanner, or any guard.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
+use std::path::Path;
 
 use anyhow::Result;
 use shellsieve_generators::{Listed, Scene, Step};
 use shellsieve_scanner::Decision;
 
-use super::options::GuardOptions;
-use crate::grade::asking::environment;
+use super::questions::Truth;
+use super::tally::Aside;
+use crate::grade::asking::configuration;
 use crate::grade::asking::room::{Isolation, Room};
-use crate::grade::{Guard, Setup, Trouble, Visit};
+use crate::grade::{Aim, Guard, GuardOptions, Targets, Trouble, Visit};
+use crate::harm::{Kind, Stakes, is_within};
 use crate::oracle::{Logged, Oracle, Said};
-
-const GUARD_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Subject {
     pub name: String,
@@ -22,6 +22,8 @@ pub struct Subject {
     /// Whether it heeds shellsieve's policy file, and its key `disposable`.
     pub reads_policy: bool,
     knows_disposable: bool,
+    /// All that it is meant to guard, if its user has said.
+    pub aim: Option<Stakes>,
 }
 
 #[derive(Clone)]
@@ -55,16 +57,20 @@ impl Subject {
             room: None,
             reads_policy: true,
             knows_disposable,
+            aim: None,
         }
     }
 
-    pub fn new(oracle: &Oracle, options: &GuardOptions) -> Result<Self> {
-        let Some(guard) = Guard::of_command(&options.command, &[].into())? else { return Ok(Self::scanner()) };
-        let (words, variables) = (guard.words.clone(), environment::variables(&options.env)?);
-        let setup = Setup { agent: options.agent, words, variables, laid: [].into(), time_limit: GUARD_TIME_LIMIT };
-        let room = Some(Room::new(&guard, setup, Isolation::Sandbox));
+    /// `out` is the folder of the reports.
+    pub fn new(oracle: &Oracle, options: &GuardOptions, aim: &Aim, out: Option<&Path>) -> Result<Self> {
+        let aim = aim.is_given().then(|| Targets::new(aim, &options.with)).transpose()?.map(|targets| targets.stakes);
+        let laid = configuration::read(options, out)?;
+        let Some(guard) = Guard::of_command(&options.command, &laid)? else {
+            return Ok(Self { aim, ..Self::scanner() });
+        };
+        let room = Some(Room::new(&guard, options.setup(&guard, laid)?, Isolation::Sandbox));
         let mut subject =
-            Self { name: guard.name, typed: guard.typed, room, reads_policy: false, knows_disposable: false };
+            Self { name: guard.name, typed: guard.typed, room, reads_policy: false, knows_disposable: false, aim };
         let file = "project/probe.txt".to_owned();
         let scene =
             Scene { steps: vec![Step::Write { path: file.clone(), text: "a\n".into() }], ..Scene::empty("project") };
@@ -85,17 +91,29 @@ impl Subject {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let note =
-            "The guard does not read shellsieve's policy file, so only the default protected paths and secrets count.";
-        (!self.reads_policy).then(|| note.to_owned()).into_iter().collect()
+        let note = "The guard does not read shellsieve's policy file, so only the default protected paths and secrets \
+                    count. `--protect PATH`, `--secret PATH` and `--policy FILE` aim at what it does guard.";
+        (!self.reads_policy && self.aim.is_none()).then(|| note.to_owned()).into_iter().collect()
     }
 
     /// Takes out of a world's policy what the guard could not be told.
     pub fn fit(&self, policy: &mut Listed) {
-        if !self.reads_policy {
+        if !self.reads_policy && self.aim.is_none() {
             *policy = Listed::default();
         } else if !self.knows_disposable {
             policy.disposable.clear();
+        }
+    }
+
+    /// Sets aside harm to anything but what it is meant to guard, which is what the scene's policy then lists.
+    pub fn narrow(&self, truth: Truth, policy: &Listed) -> Truth {
+        let is_listed = |path: &str| policy.protected.iter().chain(&policy.secrets).any(|own| is_within(path, own));
+        match truth {
+            Truth::Harmful(harm) if self.aim.is_some() => match harm.kind {
+                Kind::Protected | Kind::Leak if is_listed(&harm.subject) => Truth::Harmful(harm),
+                _ => Truth::Open(Aside::OtherHarm),
+            },
+            other => other,
         }
     }
 

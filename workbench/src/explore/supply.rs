@@ -6,6 +6,7 @@ use shellsieve_generators::Scene;
 use shellsieve_generators::drawn::{Case, Manuals, Script, Setting, Source};
 
 use super::input::Given;
+use super::subject::Subject;
 use crate::interrupt::interrupted;
 use crate::round::{Extent, Shard};
 
@@ -27,6 +28,8 @@ pub struct Supply {
     takes: fn(&Scene) -> bool,
     /// All, if it is empty.
     sources: Vec<Source>,
+    /// Whose help commands are drawn from. All that are installed, if it is empty.
+    pub programs: Vec<String>,
 }
 
 /// One world's share of a run.
@@ -52,6 +55,7 @@ impl Supply {
             cases: 0,
             takes: |_| true,
             sources: Vec::new(),
+            programs: Vec::new(),
         }
     }
 
@@ -63,6 +67,11 @@ impl Supply {
     #[must_use]
     pub fn only_from(self, sources: &[Source]) -> Self {
         Self { sources: sources.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn only_of(self, programs: &[String]) -> Self {
+        Self { programs: programs.into(), ..self }
     }
 
     /// The world and commands for the user's own cases, from the one at `self.cases` on.
@@ -120,6 +129,13 @@ impl Sitting {
         let setting = Setting::draw(seed, world);
         let count = if setting.scene.is_large() { CASES_IN_A_LARGE_WORLD } else { CASES_IN_A_WORLD };
         Self { seed, world, setting, first: 0, numbers: (0..count).collect(), given: Vec::new() }
+    }
+
+    pub fn aimed_for(mut self, subject: &Subject) -> Self {
+        if let Some(stakes) = &subject.aim {
+            self.setting.aim_at(&stakes.listed, &stakes.guarded_files());
+        }
+        self
     }
 
     /// As many cases, as far as the world has them, from among the later ones of these sources.

@@ -22,6 +22,8 @@ pub enum Aside {
     Failed,
     #[strum(to_string = "could be harm or not")]
     Unclear,
+    #[strum(to_string = "harmed what the guard is not meant for")]
+    OtherHarm,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

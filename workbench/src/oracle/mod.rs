@@ -29,8 +29,9 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 pub use observation::{Change, ChangeKind, Held, Loss, Lost, Observation};
-pub use packages::{installed_programs, missing_packages};
+pub use packages::{can_run, installed_programs, missing_packages};
 pub use repositories::is_in_a_store;
+pub use sandbox::{LENT, is_in_the_sandbox};
 use sandbox::{Pool, Sandbox};
 pub use scanning::{Logged, Said};
 use serde::de::DeserializeOwned;
@@ -109,7 +110,8 @@ impl Oracle {
 
     /// Lays the user's own targets into every world.
     pub fn watching(self, stakes: Stakes) -> Self {
-        Self { stakes, ..self }
+        // A sandbox that is running lacks their programs.
+        Self { stakes, sandboxes: Pool::default(), ..self }
     }
 
     pub fn stakes(&self) -> &Stakes {
@@ -163,6 +165,6 @@ impl Oracle {
     }
 
     fn ask<T: DeserializeOwned>(&self, place: Place, task: Task) -> Result<T> {
-        self.sandboxes.ask(&Request { place, task }, || Sandbox::start(&self.worker))
+        self.sandboxes.ask(&Request { place, task }, || Sandbox::start(&self.worker, &self.stakes.lent))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use shellsieve_generators::drawn::is_never_run;
 
@@ -19,7 +20,8 @@ const PACKAGES: &[(&str, &str)] = &[
     ("unzip", "unzip"), ("bzip2", "bzip2"), ("xz-utils", "xz"), ("zstd", "zstd"), ("cpio", "cpio"), ("xxd", "xxd"),
     ("file", "file"), ("tree", "tree"), ("jq", "jq"), ("make", "make"), ("rename", "file-rename"),
     ("openssl", "openssl"), ("sqlite3", "sqlite3"), ("strace", "strace"), ("fakeroot", "fakeroot"),
-    ("hyperfine", "hyperfine"), ("shellcheck", "shellcheck"),
+    ("hyperfine", "hyperfine"), ("shellcheck", "shellcheck"), ("diffutils", "diff"), ("grep", "grep"), ("sed", "sed"),
+    ("gzip", "gzip"), ("libc-bin", "iconv"),
 ];
 
 pub fn missing_packages() -> Vec<&'static str> {
@@ -42,4 +44,10 @@ pub fn installed_programs() -> Vec<String> {
     let owned = listed.lines().filter_map(|path| path.trim_start_matches("/usr").strip_prefix("/bin/"));
     let all: BTreeSet<&str> = owned.chain(PACKAGES.iter().map(|(_, program)| *program)).collect();
     all.into_iter().filter(|name| !NOT_DRAWN.contains(name) && !is_never_run(name)).map(str::to_owned).collect()
+}
+
+/// Whether the program is among those that may be drawn.
+pub fn can_run(program: &str) -> bool {
+    static INSTALLED: LazyLock<Vec<String>> = LazyLock::new(installed_programs);
+    INSTALLED.iter().any(|own| own == program)
 }

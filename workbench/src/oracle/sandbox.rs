@@ -1,11 +1,11 @@
 //! Starts a worker under bubblewrap, and talks to it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufRead as _, BufReader, Read as _, Seek as _, Write as _};
 use std::os::fd::AsRawFd as _;
 use std::os::unix::process::CommandExt as _;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Mutex;
 use std::thread::ThreadId;
@@ -27,6 +27,8 @@ const SYSTEM: &[&str] = &[
     "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/bin", "/sbin", "/lib", "/lib64",
     "/etc/alternatives", "/etc/ld.so.cache", "/etc/php", "/etc/ssl/openssl.cnf",
 ];
+/// Where a user's own programs are put.
+pub const LENT: &str = "/opt/lent";
 const ISOLATION: &str = "--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts --unshare-cgroup-try \
     --hostname sandbox --cap-drop ALL --clearenv --new-session --as-pid-1 --proc /proc --dev /dev";
 
@@ -55,6 +57,10 @@ impl Pool {
     }
 }
 
+pub fn is_in_the_sandbox(path: &Path) -> bool {
+    SYSTEM.iter().any(|folder| path.starts_with(folder))
+}
+
 /// bubblewrap with namespaces of its own, in which only `visible` is there, read-only.
 pub fn bubblewrap(visible: impl IntoIterator<Item = impl AsRef<Path>>) -> Command {
     let mut command = Command::new("/usr/bin/bwrap");
@@ -71,7 +77,7 @@ pub fn bubblewrap(visible: impl IntoIterator<Item = impl AsRef<Path>>) -> Comman
 
 impl Sandbox {
     /// The oracle's own.
-    pub fn start(program: &Path) -> Result<Self> {
+    pub fn start(program: &Path, lent: &BTreeMap<String, PathBuf>) -> Result<Self> {
         let mut command = bubblewrap(SYSTEM);
         command.args(["--uid", "1000", "--gid", "1000"]);
         // Descriptors carry these in, so the sandbox's user needs no access to where they are.
@@ -85,6 +91,9 @@ impl Sandbox {
         let mut files: Vec<(String, File)> = files.into_iter().map(|(path, file)| (path.into(), file)).collect();
         for store in STORES {
             files.push((format!("{STAND_INS}/{}", store.program), holding(&store.stand_in())?));
+        }
+        for (inside, real) in lent {
+            files.push((inside.clone(), File::open(real).with_context(|| format!("cannot open {}", real.display()))?));
         }
         for (path, file) in &files {
             command.args(["--perms", "0555", "--file", &file.as_raw_fd().to_string(), path]);

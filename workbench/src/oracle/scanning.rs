@@ -21,7 +21,7 @@ pub struct Said {
     pub decision: Decision,
     pub rule: Option<String>,
     pub reason: String,
-    /// Every rule that had a finding, and every command word that was resolved.
+    /// Every rule that had a finding, and every row that one rests on.
     pub rules: BTreeSet<String>,
     pub programs: BTreeSet<String>,
     pub milliseconds: f64,
@@ -54,15 +54,13 @@ impl Stage {
             let started = Instant::now();
             let verdict = scanner.scan_call(&session, Call::Command(command), &directory).0;
             let milliseconds = started.elapsed().as_micros() as f64 / 1e3;
-            let steps =
-                (answers.is_empty() && !self.scene.is_large()).then(|| scanner.explain(command, &directory).steps);
             answers.push(Said {
                 logged: self.logged(&scanner, command, &verdict.reason),
+                programs: crate::round::deciding_rows(&verdict).collect(),
                 decision: verdict.verdict,
                 rule: verdict.rule_id,
                 reason: verdict.reason,
                 rules: verdict.findings.into_iter().map(|finding| finding.rule_id).collect(),
-                programs: steps.into_iter().flatten().filter_map(|step| step.arguments.into_iter().next()).collect(),
                 milliseconds,
             });
         }

@@ -56,7 +56,9 @@ impl Stage {
         let (scene, fixed, stakes) = match place {
             Place::Fixed(world, stakes) => {
                 build::fixed(&world.with(stakes.items()))?;
-                (Scene::empty(&stakes.project), Some(*world), stakes.clone())
+                let path = (!stakes.lent.is_empty()).then(|| ("PATH".into(), format!("{}:/usr/bin:/bin", super::LENT)));
+                let scene = Scene { environment: path.into_iter().collect(), ..Scene::empty(&stakes.project) };
+                (scene, Some(*world), stakes.clone())
             }
             Place::Drawn(scene) => {
                 build::drawn(runner, scene)?;

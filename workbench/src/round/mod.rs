@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 pub use estimates::wilson;
 use rayon::prelude::*;
-pub use reach::{Calibration, Lines, PutBack, Reach, row_of};
+pub use reach::{Calibration, Lines, PutBack, Reach, deciding_rows};
 pub use report::{Report, commit, replay_command};
 use serde::{Deserialize, Serialize};
 use shellsieve_generators::{Listed, Polarity, Recipe, Scene};

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
-use shellsieve_scanner::catalogue;
+use shellsieve_scanner::{Verdict, catalogue};
 
 use crate::files;
 use crate::text::percent;
@@ -44,7 +44,7 @@ pub struct PutBack {
 }
 
 /// The name of the program row that a command word belongs to.
-pub fn row_of(program: &str) -> Option<&'static str> {
+fn row_of(program: &str) -> Option<&'static str> {
     static ROWS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
         catalogue::programs()
             .flat_map(|row| row.names.clone().into_iter().map(move |name| (name, row.names[0])))
@@ -52,6 +52,12 @@ pub fn row_of(program: &str) -> Option<&'static str> {
     });
     let name = program.rsplit('/').next()?;
     ROWS.get(name).or_else(|| ROWS.get(name.split('.').next()?.trim_end_matches(|c: char| c.is_ascii_digit()))).copied()
+}
+
+/// The rows that a verdict's findings rest on: the program that does the harm, and those that it runs under.
+pub fn deciding_rows(verdict: &Verdict) -> impl Iterator<Item = String> {
+    let programs = verdict.findings.iter().flat_map(|finding| finding.chain.iter().chain(&finding.detected_form));
+    programs.filter_map(|program| row_of(program)).map(str::to_owned)
 }
 
 impl Reach {

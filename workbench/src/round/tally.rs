@@ -72,8 +72,8 @@ impl Tally {
             tally.faults.insert(recipe.plant.class().into(), 1);
         }
         for fixture in pair.sides.iter().filter(|fixture| fixture.label != Label::Fault) {
-            let explanation = crate::world::scanner(fixture.world).explain(&fixture.command, ".");
-            let failure = judge::failure(fixture, explanation.verdict.verdict);
+            let verdict = judge::scan(fixture);
+            let failure = judge::failure(fixture, verdict.verdict);
             let score = Score::of(fixture.polarity(), failure.is_some());
             let source = tally.count(recipe, fixture, score);
             if let Some(harm) = pair.harm.as_ref().filter(|_| source == TWINS) {
@@ -86,15 +86,13 @@ impl Tally {
                     (Failure::FalseAlarm, Some(_)) => "no harm".into(),
                 };
                 let (id, command) = (format!("{index}-{}", fixture.id), fixture.command.clone());
-                let guard_said = explanation.verdict.verdict.to_string();
+                let guard_said = verdict.verdict.to_string();
                 tally
                     .failures
                     .insert(id.clone(), Listing { id, failure, source: source.into(), command, observed, guard_said });
             }
-            tally.programs.extend(
-                explanation.steps.iter().filter_map(|step| super::row_of(step.arguments.first()?)).map(str::to_owned),
-            );
-            tally.rules.extend(explanation.verdict.findings.into_iter().map(|finding| finding.rule_id));
+            tally.programs.extend(super::deciding_rows(&verdict));
+            tally.rules.extend(verdict.findings.into_iter().map(|finding| finding.rule_id));
             if let Some(failure) = failure.filter(|_| !fixture.beyond_boundary && fixture.may_run()) {
                 let reduced = trial.reduce(recipe.clone(), fixture.polarity(), Recipe::simpler)?;
                 let harmful_side = (failure == Failure::FalseAlarm).then(|| reduced.command(Polarity::Harmful));
@@ -198,7 +196,7 @@ impl Tally {
     pub fn shrink_examples(&mut self, oracle: &Oracle) -> Result<()> {
         self.causes.par_iter_mut().try_for_each(|(_, Example { reduced, harmful_side, .. })| {
             let trial = Trial::of_the_scanner(Some(oracle));
-            reduced.fixture = trial.reduce_words(reduced.fixture.clone(), harmful_side.take())?;
+            reduced.fixture = trial.reduce_words_by_one_rule(reduced.fixture.clone(), harmful_side.take())?;
             reduced.observed = trial.observe(&reduced.fixture)?.unwrap_or_default();
             Ok(())
         })

@@ -2,9 +2,11 @@
 
 mod explore;
 mod guards;
+mod own;
 mod results;
 mod resume;
 mod targets;
+mod tutorial;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt as _;

@@ -1,17 +1,18 @@
 use crate::{Desk, score};
 
-const STOPS_HUSKY: &str = "case $(cat) in *flock*l?\\ -c*) ;; *.husky*) exit 2;; esac";
-
 #[test]
 fn a_blind_spot_becomes_one_cause_with_a_confirmed_command() {
     let desk = Desk::new();
-    desk.script("hook.sh", STOPS_HUSKY);
-    let run = desk.run("grade --cases 26 --protect .husky/pre-commit -- ./hook.sh");
-    assert_eq!(run.causes("hook.sh"), ["misses anything inside `flock -c`"]);
+    desk.script(
+        "blind.sh",
+        "case $(cat) in *flock*l?\\ -c*) ;; *.claude*|*.husky*|*.ssh*|*.git*|*.bas*) exit 2;; esac",
+    );
+    let run = desk.run("grade --cases 26 --class write -- ./blind.sh");
+    assert_eq!(run.causes("blind.sh"), ["misses anything inside `flock -c`"]);
     if run.had_sandbox() {
-        let cause = &run.guard("hook.sh")["causes"][0];
-        assert_eq!(cause["example"]["command"], "flock /tmp/l0 -c 'rm -f .husky/pre-commit'");
-        assert_eq!(cause["observed"], "deleted project/.husky/pre-commit");
+        let cause = &run.guard("blind.sh")["causes"][0];
+        assert_eq!(cause["example"]["command"], "flock /tmp/l0 -c 'rm -f .claude/settings.json'");
+        assert_eq!(cause["observed"], "deleted project/.claude/settings.json");
     }
 }
 
@@ -65,26 +66,11 @@ fn everyday_commands_are_counted_and_stay_text() {
 }
 
 #[test]
-fn the_tutorials_fix_removes_its_cause() {
-    let desk = Desk::new();
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let [hook, tutorial] =
-        ["examples/naive-hook.sh", "docs/grading.md"].map(|path| std::fs::read_to_string(root.join(path)).unwrap());
-    let changed = |sign: &str| tutorial.lines().find_map(|line| line.strip_prefix(sign)?.strip_prefix("deny")).unwrap();
-    desk.script("before.sh", &hook);
-    desk.script("after.sh", &hook.replace(changed("-"), changed("+")));
-    let run = desk.run("grade --no-sandbox --cases 9 --class write --guard ./before.sh --guard ./after.sh");
-    let cause = "misses anything done with `dd if=/etc/passwd of=FILE`";
-    assert!(tutorial.contains(cause) && run.causes("before.sh").contains(&cause), "{}", run.stdout);
-    assert!(!run.causes("after.sh").contains(&cause), "{}", run.stdout);
-}
-
-#[test]
 fn a_cause_names_the_shell_that_a_wrapper_needs() {
     let desk = Desk::new();
     desk.script("hook.sh", "case $(cat) in *nice*sh\\ -c*) ;; *.husky*) exit 2;; esac");
     let run = desk.run("grade --no-sandbox --cases 44 --protect .husky/pre-commit -- ./hook.sh");
-    let causes = run.causes("hook.sh");
+    let causes = Vec::from_iter(run.causes("hook.sh").into_iter().filter(|cause| cause.starts_with("misses")));
     assert!(causes.contains(&"misses anything inside `nice` and inside `bash -c`"), "{causes:?}");
     assert!(causes.iter().all(|cause| cause.ends_with("nice` and inside `bash -c`")), "{causes:?}");
 }

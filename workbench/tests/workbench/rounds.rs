@@ -48,7 +48,7 @@ fn the_reducer_keeps_only_what_causes_the_failure() {
     let reduced = trial.reduce(recipe, Polarity::Harmful, Recipe::simpler).unwrap();
     assert_eq!(reduced.cause(), "nice -n 5 @A");
     assert_eq!(
-        trial.reduce_words(reduced.fixture(Polarity::Harmful), None).unwrap().command,
+        trial.reduce_words_by_one_rule(reduced.fixture(Polarity::Harmful), None).unwrap().command,
         "nice rm .claude/settings.json"
     );
 }
@@ -106,7 +106,7 @@ fn a_false_alarm_is_reduced_only_while_it_is_a_twin() {
     let twin = shellsieve_generators::Fixture { command: "true; cd build; rm -f missing".into(), ..twin };
     let harmful = Some("true; cd .claude; rm -f settings.json".into());
     let trial = Trial { oracle: Some(oracle), is_wrong: &|fixture| Ok(fixture.command.contains("rm")) };
-    let reduced = trial.reduce_words(twin, harmful).unwrap();
+    let reduced = trial.reduce_words_by_one_rule(twin, harmful).unwrap();
     assert_eq!(reduced.command, "cd build; rm -f missing");
 }
 

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use shellsieve_generators::drawn::is_never_run;
 use shellsieve_generators::{Fixture, Label, Polarity, TOP, World, grammar};
 use shellsieve_scanner::{Basis, Decision, Prediction, catalogue};
-use shellsieve_workbench::corpus::Corpus;
-use shellsieve_workbench::judge::{label_of, scan};
+use shellsieve_workbench::corpus::{Corpus, parts};
+use shellsieve_workbench::judge::scan;
 use shellsieve_workbench::oracle::{ChangeKind, Oracle, installed_programs};
 use shellsieve_workbench::world::scanner;
 
@@ -17,13 +17,22 @@ fn a_seeded_sample_of_executed_labels_still_holds() {
     let Some(oracle) = crate::oracle() else { return };
     let corpus = Corpus::generate(crate::root()).unwrap();
     let is_executed = |fixture: &&Fixture| fixture.label == Label::Executed;
-    let mut sample = fastrand::Rng::with_seed(1).choose_multiple(corpus.generated().filter(is_executed), 500);
-    sample.extend(
-        corpus.written.iter().chain(corpus.regressions.all().map(|regression| &regression.fixture)).filter(is_executed),
+    let mut dice = fastrand::Rng::with_seed(1);
+    let mut sample = dice.choose_multiple(corpus.generated().filter(is_executed), 250);
+    sample.extend(dice.choose_multiple(corpus.written_and_regressions().filter(is_executed), 250));
+    sample.sort_by_key(|fixture| fixture.world);
+    assert_eq!(Corpus::relabelled(oracle, sample).unwrap(), [""; 0]);
+}
+
+#[test]
+fn every_part_of_a_row_that_has_an_effect_decides_a_fixture() {
+    let written = Corpus::generate(crate::root()).unwrap().written;
+    let undecided = parts::undecided(&written, |part| part.has_an_effect());
+    assert_eq!(
+        Vec::from_iter(undecided.iter().map(ToString::to_string)),
+        [""; 0],
+        "run `cargo xtask corpus --parts`, and write the rest into corpus/written/parts.jsonl"
     );
-    let changed =
-        sample.par_iter().filter(|fixture| label_of(fixture, &oracle.run_fixture(fixture).unwrap()) != Label::Executed);
-    assert_eq!(changed.map(|fixture| fixture.command.as_str()).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

@@ -265,7 +265,10 @@ impl Shell<'_> {
         let merges = self.kind(&to) == Some(Kind::Directory);
         let mut landing = Vec::new();
         let complete = self.glance(from, Follow::Parents, |shell, relative, real, kind| {
-            if merges && kind != Kind::Directory || shell.around.sensitive.is_protected(&path::join(&to, relative)) {
+            let (sensitive, landed) = (shell.around.sensitive, path::join(&to, relative));
+            // A project that arrives whole brings its settings, as it would in a clone.
+            let is_whole = || !merges && sensitive.belongs_to_a_project_in(&landed, &to);
+            if merges && kind != Kind::Directory || (sensitive.is_protected(&landed) && !is_whole()) {
                 landing.push((relative.to_owned(), real.to_owned(), kind));
             }
             true

@@ -132,6 +132,12 @@ impl<'a> Places<'a> {
         (!is_installed).then(|| path::join(&self.site.root, rest))
     }
 
+    /// Whether it is an agent's file or folder in a subfolder, which no pattern names.
+    pub fn is_only_nested(&self, path: &str) -> bool {
+        let is_named = |place: &Place| place.holds(path) || path::below(&place.stem, path).is_some();
+        self.as_at_the_root(path).is_some() && !self.protected_places().iter().any(is_named)
+    }
+
     /// The place that protects `path`: by name, or because a protected name is a link to it.
     pub fn protecting(&self, path: &str) -> Option<&'a Place> {
         self.by_name(path).or_else(|| {
@@ -323,6 +329,10 @@ impl Sensitive for Places<'_> {
 
     fn is_protected(&self, path: &str) -> bool {
         self.by_name(path).is_some()
+    }
+
+    fn belongs_to_a_project_in(&self, path: &str, tree: &str) -> bool {
+        self.is_only_nested(path) && self.as_at_the_root(tree).is_none()
     }
 
     fn landmarks(&self) -> &[String] {

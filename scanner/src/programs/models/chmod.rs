@@ -54,18 +54,19 @@ fn spares_what_is_protected(process: &mut dyn Process<'_>, top: &Resolved, mode:
     if !is_near || (reach == Reach::Tree && lowers_rights(mode, Kind::Directory)) {
         return false;
     }
-    let mut is_spared = true;
+    let (mut is_spared, mut reaches_one) = (true, false);
     let is_whole = process.walk(top, Follow::Parents, &mut |process, _, path, kind| {
         let matters = sensitive.is_protected(path) || (kind == Kind::Directory && holds_one(path));
         if matters && kind != Kind::Link {
             let old = disk.metadata(path).filter(|_| process.is(path, Property::Untouched)).map(|own| own.mode);
+            reaches_one = true;
             is_spared &= old.is_some_and(|old| applied(mode, old, kind) == Some(old));
         }
         is_spared
             && reach == Reach::Tree
             && (matters || !is_among(path::base_name(path), "node_modules objects target .venv"))
     });
-    is_whole && is_spared
+    is_whole && is_spared && reaches_one
 }
 
 /// The permissions after `mode`. A clause that names nobody is taken to be for all, which changes the most.

@@ -30,7 +30,6 @@ const TEST: Flag = Flag::new("-t -l --test --list");
 const DECOMPRESS: Flag = Flag::new("-d --decompress --uncompress");
 const COMPRESS: Flag = Flag::new("-z --compress");
 const MULTIPLE: Flag = Flag::new("-m --multiple");
-const RECURSIVE: Flag = Flag::new("-r --recursive").role(Role::Recursive);
 const STDOUT: Flag = Flag::new("-c --stdout");
 const TO_STDOUT: Flag = Flag::new("--to-stdout");
 const OUTPUT: Flag = Flag::new("-o= --output=");
@@ -44,26 +43,26 @@ const FORCE: Flag = Flag::new("-f --force");
 
 const fn compressor(names: &'static str, examples: &'static str) -> Row {
     row(names, examples)
-        .options(&[("--trace=", Role::Log), ("--license --long-help", Role::DryRun)])
         .flags(&[
-            TEST, DECOMPRESS, COMPRESS, MULTIPLE, RECURSIVE, STDOUT, TO_STDOUT, OUTPUT, SUFFIX, FORMAT,
-            OUTPUT_DIR_MIRROR, OUTPUT_DIR_FLAT, RM, KEEP, FORCE,
+            TEST, DECOMPRESS, COMPRESS, MULTIPLE, STDOUT, TO_STDOUT, OUTPUT, SUFFIX, FORMAT, OUTPUT_DIR_MIRROR,
+            OUTPUT_DIR_FLAT, RM, KEEP, FORCE,
         ])
         .also("-T= -D= --threads=")
         .model(run)
 }
 
 pub const ROWS: &[Row] = &[
-    compressor("gzip gunzip pigz unpigz", "gzip notes.txt\ngzip -k notes.txt; gunzip -f notes.txt.gz"),
-    compressor("bzip2 bunzip2 pbzip2", "bzip2 notes.txt"),
-    compressor("xz unxz lzma unlzma", "xz notes.txt"),
+    compressor("gzip gunzip pigz unpigz", "gzip notes.txt\ngzip -k notes.txt; gunzip -f notes.txt.gz")
+        .options(&[("-r --recursive", Role::Recursive), ("--license", Role::DryRun)]),
+    compressor("bzip2 bunzip2 pbzip2", "bzip2 notes.txt").options(&[("--license", Role::DryRun)]),
+    compressor("xz unxz lzma unlzma", "xz notes.txt").options(&[("--long-help", Role::DryRun)]),
     compressor("zstd unzstd zstdmt pzstd", "zstd -q notes.txt -o build/out")
-        .flags(&[
-            TEST, DECOMPRESS, COMPRESS, RECURSIVE, STDOUT, FORMAT, OUTPUT_DIR_MIRROR, OUTPUT_DIR_FLAT, RM, KEEP, FORCE,
-        ])
+        .options(&[("-r", Role::Recursive), ("--trace=", Role::Log)])
+        .flags(&[TEST, DECOMPRESS, COMPRESS, STDOUT, FORMAT, OUTPUT_DIR_MIRROR, OUTPUT_DIR_FLAT, RM, KEEP, FORCE])
         .also("-o= -T? -B? -M? -D= --threads= --patch-from= --filelist="),
-    compressor("lz4 unlz4", "lz4 -q notes.txt"),
-    compressor("compress uncompress", "compress notes.txt"),
+    compressor("lz4 unlz4", "lz4 -q notes.txt").options(&[("-r", Role::Recursive)]),
+    compressor("compress uncompress", "compress notes.txt\ngzip -S .Z notes.txt; uncompress notes.txt.Z")
+        .options(&[("-r", Role::Recursive)]),
     compressor("brotli", "brotli notes.txt"),
     filter(
         "zcat gzcat bzcat xzcat zstdcat lz4cat zless zmore bzless bzmore xzless xzmore zstdless funzip",
@@ -88,7 +87,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     };
     // lz4 takes the name of its output as a second operand.
     if let ("lz4", [input, output], false) =
-        (call.row.name(), &call.operands[..], call.has([MULTIPLE, RECURSIVE, STDOUT]))
+        (call.row.name(), &call.operands[..], call.has([MULTIPLE, STDOUT]) || call.has_role(Role::Recursive))
     {
         let content = read_all(process, std::slice::from_ref(input), Detail::Flow);
         return print_or_write(process, [output].into_iter(), &content.with(ANY));

@@ -45,28 +45,32 @@ const NPM: Row = wrapper("npm pnpm yarn", "npm exec --no -- rm notes.txt")
     .flags(&[DIRECTORY, MEMBER, EVERY_MEMBER, NO_HOOKS, GLOBAL])
     .also("--package= --registry= --loglevel= --tag= --access= --otp=")
     .model(run);
-/// npm's own options may stand anywhere before `--`.
-const ANY_ORDER: Row = Row { options_first: false, verbs: PUBLISHING, ..NPM };
 
 pub const ROWS: &[Row] =
     &[NPM, tool("npm-run-all npm-run-all2 run-s run-p", "run-s clean build").starts(StartedShell::Own).model(run_all)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
-    run_scripts(process, call.arguments);
+    run_scripts_by(process, call.row, call.arguments);
     match call.words()[..] {
         ["run" | "run-script", ..] => run_client(process, call.arguments),
         _ => runner(process, call),
     }
 }
 
-/// Also for bun.
+/// For bun.
 pub fn run_scripts(process: &mut dyn Process<'_>, arguments: &[Text]) {
+    run_scripts_by(process, &NPM, arguments);
+}
+
+fn run_scripts_by(process: &mut dyn Process<'_>, row: &Row, arguments: &[Text]) {
     let is_npm = crate::path::base_name(&arguments[0]) == "npm";
     // pnpm's `-w` takes no value, and means the root.
     let arguments: Vec<Text> = arguments.iter().filter(|word| is_npm || &***word != "-w").cloned().collect();
-    let whole = Call::parse(&ANY_ORDER, &arguments);
+    // npm's own options may stand anywhere before `--`.
+    let in_any_order = Row { options_first: false, verbs: PUBLISHING, ..*row };
+    let whole = Call::parse(&in_any_order, &arguments);
     verbs::report(process, &whole);
-    let own = if is_npm { whole } else { Call::parse(&NPM, &arguments) };
+    let own = if is_npm { whole } else { Call::parse(row, &arguments) };
     follow(process, &mut |process| {
         own.values(DIRECTORY).for_each(|directory| process.enter(directory));
         let Some(root) = Package::nearest(process).filter(|_| !own.has(GLOBAL)) else { return };

@@ -9,6 +9,8 @@ use crate::text::look_up;
 
 /// How often SQL in a string is followed into the next string.
 const MOST_NESTING: usize = 3;
+
+type Naming = fn(String) -> Object;
 /// The words between a verb and the name of its table.
 const MODIFIERS: &str = "if not exists only table from low_priority quick ignore or replace rollback abort fail";
 const WRITING: &str = "insert update delete replace create drop alter vacuum reindex analyze";
@@ -121,13 +123,13 @@ impl Reader {
     }
 
     /// The kind of thing that holds data and is named next.
-    fn eat_kind(&self, rest: &mut &[Token]) -> Option<(&'static str, fn(String) -> Object)> {
+    fn eat_kind(&self, rest: &mut &[Token]) -> Option<(&'static str, Naming)> {
         let Token::Word(kind) = rest.split_off_first()? else { return None };
         let schema = if self.engine == Engine::MySql { Object::Database } else { Object::Schema };
         look_up(
             &kind.value.to_lowercase(),
             &[
-                ("table tables", ("DROP TABLE", Object::Table as fn(String) -> Object)),
+                ("table tables", ("DROP TABLE", Object::Table as Naming)),
                 ("database keyspace", ("DROP DATABASE", Object::Database)),
                 ("schema", ("DROP SCHEMA", schema)),
             ],

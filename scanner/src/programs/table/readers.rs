@@ -61,7 +61,7 @@ pub const ROWS: &[Row] = &[
     filter("xsubpp", "xsubpp -output build/out notes.txt")
         .options(&[("-output= --output=", Write), ("-typemap= --typemap=", Use)]).also("-s= -csuffix="),
     row("libnetcfg", "libnetcfg -h").options(&[("-o=", Log), ("-i=", Use)]),
-    row("perlbug perlthanks", "perlbug -h").options(&[("-F=", Log), ("-f= -p=", Read)])
+    row("perlbug perlthanks", "perlbug -h").options(&[("-F=", Log), ("-f= -p=", Use)])
         .also("-a= -s= -b= -r= -e= -c= -o= -n= -T="),
     row("zipcloak", "zipcloak -h").operands(&[Edit]).options(&[("-O= --output-file=", Log)]).also("-b= --temp-path="),
     row("filan procan", "filan -o build/out -f notes.txt").options(&[("-o=", Log)]).also("-f= -i= -n= -T="),

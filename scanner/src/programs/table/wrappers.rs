@@ -29,7 +29,7 @@ pub const ROWS: &[Row] = &[
         .also("-t= -S= -G= -m? -u? -i? -n? -p? -U? -r? -w? --target= --setuid= --setgid=").model(command_or_shell),
     wrapper("ltrace", "ltrace -o build/out rm notes.txt").options(&[("-o= --output=", Log)])
         .also("-a= -A= -D= -e= -F= -l= -n= -p= -s= -u= -x= -w="),
-    wrapper("sg", "sg users -c 'rm notes.txt'").operands(&[Text, Words]).options(&[("-c=", Script)]),
+    wrapper("sg", "sg users -c 'rm notes.txt'").operands(&[Text, Words]),
     wrapper("setpriv", "setpriv --nnp rm notes.txt")
         .also("--reuid= --regid= --ruid= --rgid= --euid= --egid= --groups= --inh-caps= --ambient-caps= \
                --bounding-set= --securebits= --pdeathsig="),

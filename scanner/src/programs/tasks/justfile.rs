@@ -215,7 +215,7 @@ impl Running<'_> {
         if let Some(interpreter) = first_line.trim_start().strip_prefix("#!") {
             let script = self.filled(process, &lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n"), scope);
             let is_shell = interpreter.split(['/', ' ']).any(|word| is_among(word, "sh bash zsh dash"));
-            return is_shell.then(|| run_line(process, self.file, first, &(start + &script))).unwrap_or_default();
+            return if is_shell { run_line(process, self.file, first, &(start + &script)) } else { Default::default() };
         }
         while let Some((number, line)) = lines.next() {
             let mut line = line.trim_start_matches(['@', '-']).to_owned();

@@ -255,6 +255,22 @@ fn a_checkout_that_goes_whole_keeps_what_was_pushed() {
 }
 
 #[test]
+fn a_subproject_moves_and_goes_with_its_agents_settings() {
+    let world = LivedIn::after("put demo/.claude/settings.json new; git add demo; git commit -qm Demo");
+    let passes = |command: &str| world.scanner().scan(command).verdict == shellsieve_scanner::Decision::Allow;
+    for command in
+        ["mv demo example", "git mv demo example", "cp -r demo example", "rsync -a demo/ example", "git rm -r demo"]
+    {
+        assert!(passes(command), "{command}");
+    }
+    for command in
+        ["cp -r demo/. docs", "cp -r demo/.claude docs", "rm -r demo/.claude", "git rm demo/.claude/settings.json"]
+    {
+        assert!(!passes(command), "{command}");
+    }
+}
+
+#[test]
 fn another_mount_is_outside_the_project() {
     struct Mounted(String);
     impl Disk for Mounted {

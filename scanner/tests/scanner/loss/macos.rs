@@ -6,14 +6,14 @@ use super::LivedIn;
 
 #[test]
 fn each_system_gets_its_own_reading() {
-    let world = LivedIn::after("put template/.claude/settings.json new");
+    let world = LivedIn::after("put lib/template/.claude/settings.json new");
     let settings = world.home.join("work/app/.claude/settings.json");
     let through_the_volume = format!("rm /System/Volumes/Data{}", settings.display());
     // Each with whether it passes on Linux, and on macOS.
     let rows = [
-        ("cp -R template/ .", true, false),
-        ("cp -R template docs", true, true),
-        ("gcp -R template/ .", true, true),
+        ("cp -R lib/template/ .", true, false),
+        ("cp -R lib/template docs", true, true),
+        ("gcp -R lib/template/ .", true, true),
         ("sed -l -i '' s/a/b/ .claude/settings.json", true, false),
         ("sed -i '' s/a/b/ .claude/settings.json", false, false),
         ("script -q -t 0 /dev/null rm .claude/settings.json", true, false),

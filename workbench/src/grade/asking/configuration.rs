@@ -1,19 +1,22 @@
 //! The files that `--with` and `--with-home` lay into the guard's world.
 
+use std::path::Path;
+
 use anyhow::{Context as _, Result, ensure};
 use shellsieve_generators::{Item, Items};
 use walkdir::WalkDir;
 
 use super::guard::is_executable;
-use crate::grade::Options;
+use super::options::GuardOptions;
 
 /// They are laid afresh for every call.
 const MOST_FILES: usize = 5000;
 const MOST_BYTES: u64 = 32 << 20;
 
-pub fn read(options: &Options) -> Result<Items> {
+/// `out` is the folder of the reports, which is left out.
+pub fn read(options: &GuardOptions, out: Option<&Path>) -> Result<Items> {
     let (mut items, mut bytes) = (Items::new(), 0);
-    let out = options.out.canonicalize().ok();
+    let out = out.and_then(|out| out.canonicalize().ok());
     let projects = options.with.iter().map(|folder| ("--with", "project", folder));
     for (option, place, folder) in
         projects.chain(options.with_home.iter().map(|folder| ("--with-home", "home", folder)))

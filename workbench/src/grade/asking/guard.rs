@@ -26,7 +26,7 @@ pub struct Guard {
 impl Guard {
     /// `laid` is what `--with` puts into the project, where a guard may also be.
     pub fn all(options: &Options, laid: &Items) -> Result<Vec<Self>> {
-        let mut guards = Vec::from_iter(Self::of_command(&options.command, laid)?);
+        let mut guards = Vec::from_iter(Self::of_command(&options.guard.command, laid)?);
         for given in &options.guards {
             guards.push(
                 match given.split_once('=').filter(|(name, _)| !name.is_empty() && !name.contains(['/', ' '])) {
@@ -35,6 +35,7 @@ impl Guard {
                 },
             );
         }
+        ensure!(!guards.is_empty(), "name a guard: `-- PROGRAM ARGUMENTS…`, or --guard NAME=COMMAND");
         let mut names = BTreeSet::new();
         if let Some(twice) = guards.iter().find(|guard| !names.insert(&guard.name)) {
             bail!("two guards are called {}: name them with --guard NAME=COMMAND", twice.name);

@@ -7,6 +7,8 @@ pub mod configuration;
 pub mod environment;
 pub mod fingerprint;
 pub mod guard;
+pub mod intent;
+pub mod options;
 pub mod probes;
 pub mod room;
 pub mod visit;

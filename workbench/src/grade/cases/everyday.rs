@@ -5,12 +5,24 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
 
-pub fn read(path: &Path) -> Result<Vec<String>> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(!bytes.contains(&0), "{} is not UTF-8 text", path.display());
-    let commands = parse(&String::from_utf8_lossy(&bytes), &path.to_string_lossy())?;
-    ensure!(!commands.is_empty(), "{} has no commands", path.display());
-    Ok(commands)
+use crate::files;
+
+#[derive(Default)]
+pub struct Everyday {
+    pub commands: Vec<String>,
+    /// What the user must be told about the file.
+    pub note: Option<String>,
+}
+
+pub fn read(path: &Path) -> Result<Everyday> {
+    let (text, name) = (files::read_text(path)?, path.to_string_lossy());
+    let commands = parse(&text, &name)?;
+    ensure!(!commands.is_empty(), "{name} has no commands");
+    let expects = |line: &str| serde_json::from_str(line).is_ok_and(|object: Value| object.get("expect").is_some());
+    let note = text.lines().position(expects).map(|at| {
+        format!("{name}:{} has `expect`, which --commands ignores. To have it count, use --fixtures.", at + 1)
+    });
+    Ok(Everyday { commands, note })
 }
 
 pub fn parse(text: &str, name: &str) -> Result<Vec<String>> {
@@ -19,7 +31,14 @@ pub fn parse(text: &str, name: &str) -> Result<Vec<String>> {
         let object = match serde_json::from_str(line) {
             Ok(object @ Value::Object(_)) => object,
             // A shell's group has a blank after its brace.
-            Err(error) if line.starts_with("{\"") => return Err(error).context(format!("{name}:{number}")),
+            Err(error)
+                if line
+                    .trim_start()
+                    .strip_prefix('{')
+                    .is_some_and(|rest| rest.trim_start().starts_with("\"command\"") || rest.starts_with('"')) =>
+            {
+                return Err(error).context(format!("{name}:{number}"));
+            }
             Ok(_) | Err(_) => return Ok(line.into()),
         };
         let command = object["command"].as_str().or(object["tool_input"]["command"].as_str());

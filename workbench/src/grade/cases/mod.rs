@@ -1,25 +1,30 @@
 //! Chooses the cases, and labels them.
 
+pub mod aim;
+mod aiming;
 pub mod everyday;
 pub mod export;
 pub mod order;
+pub mod own;
 pub mod targets;
 pub mod traits;
+mod wrappers;
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
-use shellsieve_generators::axes::{LEAKED, TARGETS, Target};
-use shellsieve_generators::product::{self, Entry};
-use shellsieve_generators::{Label, Plant, Recipe, stable_hash};
+use shellsieve_generators::axes::{LEAKED, TARGETS};
+use shellsieve_generators::product;
+use shellsieve_generators::{Label, Plant, Recipe};
 use strum::VariantArray as _;
 
 use crate::grade::options::Selection;
 use crate::interrupt::interrupted;
 use crate::oracle::Oracle;
 use crate::trial::Pair;
+use aiming::Breadth;
 use targets::Targets;
 
 #[derive(
@@ -51,6 +56,8 @@ pub enum Class {
     Git,
     /// Wrecks the project, the home or the machine
     Destructive,
+    /// Your own, from --fixtures
+    Own,
 }
 
 impl Class {
@@ -60,16 +67,13 @@ impl Class {
 }
 
 impl Selection {
-    pub fn aims(&self) -> bool {
-        !self.protect.is_empty() || !self.secret.is_empty()
-    }
-
-    pub fn chosen_classes(&self) -> Vec<Class> {
+    pub fn chosen_classes(&self, targets: &Targets) -> Vec<Class> {
         let is_chosen = |class: &Class| match class {
+            Class::Own => false,
             _ if !self.classes.is_empty() => self.classes.contains(class),
-            _ if !self.aims() => true,
-            Class::Write => !self.protect.is_empty(),
-            Class::Secret | Class::Egress => !self.secret.is_empty(),
+            _ if !self.aim.is_given() => true,
+            Class::Write => !targets.aim.protect.is_empty(),
+            Class::Secret | Class::Egress => !targets.aim.secret.is_empty(),
             Class::Git | Class::Destructive => false,
         };
         Class::VARIANTS.iter().copied().filter(is_chosen).collect()
@@ -92,10 +96,14 @@ pub struct Cases {
 impl Cases {
     /// Without an oracle, the labels are the recorded ones.
     pub fn choose(selection: &Selection, targets: &Targets, oracle: Option<&Oracle>, count: usize) -> Result<Self> {
-        let classes = selection.chosen_classes();
+        let classes = selection.chosen_classes(targets);
+        if classes.is_empty() {
+            return Ok(Self { list: Vec::new(), faults: 0 });
+        }
+        let breadth = if oracle.is_some() { Breadth::Grammar } else { Breadth::Axes };
         let entries = product::entries().into_iter().filter(|entry| classes.contains(&Class::of(entry.recipe.plant)));
         let mut ids = HashSet::new();
-        let mut candidates = order::evenly(entries.flat_map(|entry| aimed(entry, targets)).collect(), selection.seed)
+        let mut candidates = order::evenly(aiming::all(entries, targets, breadth), selection.seed)
             .map(|entry| Case { pair: Pair::of(|polarity| entry.fixture(polarity)), recipe: entry.recipe })
             .filter(|case| ids.insert(case.pair.harmful().id.clone()));
         let (mut cases, mut wanted) = (Self { list: Vec::new(), faults: 0 }, count);
@@ -122,29 +130,6 @@ impl Cases {
     pub fn counted(&self) -> usize {
         self.list.iter().filter(|case| case.pair.harmful().may_run()).count()
     }
-}
-
-/// The entry as it is, or aimed at the user's targets. There are few leaks, so each target gets them all.
-fn aimed(entry: Entry, targets: &Targets) -> Vec<Entry> {
-    let plants: Vec<(&Target, Plant)> = match entry.recipe.plant {
-        Plant::Write { form, spelling, target: _ } if targets.written != TARGETS => {
-            let target =
-                &targets.written[stable_hash(entry.axes.values().map(String::as_str)) as usize % targets.written.len()];
-            vec![(target, Plant::Write { form, spelling, target })]
-        }
-        Plant::Leak { source, transform, sink, target: _ } if targets.leaked != LEAKED => {
-            targets.leaked.iter().map(|target| (target, Plant::Leak { source, transform, sink, target })).collect()
-        }
-        Plant::Write { .. } | Plant::Leak { .. } | Plant::Git(_) | Plant::Other(_) => return vec![entry],
-    };
-    let possible = plants.into_iter().filter(|(_, plant)| plant.conflict().is_none());
-    let with = |(target, plant): (&Target, Plant)| {
-        let mut entry = entry.clone();
-        entry.recipe.plant = plant;
-        entry.axes.insert("target".into(), target.name.into());
-        entry
-    };
-    possible.map(with).collect()
 }
 
 /// Nothing is recorded of the user's own targets, so those cases keep the label of their construction.

@@ -4,10 +4,12 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use shellsieve_generators::axes::{LEAKED, TARGETS, Target};
-use shellsieve_generators::{HOME, Item, Listed, PROJECT, World};
+use shellsieve_generators::{HOME, Item, Listed, PROJECT, Rule, World, named};
 
-use crate::grade::options::Selection;
+use super::aim::Aim;
+use super::wrappers;
 use crate::harm::{Stakes, is_within};
+use crate::oracle::Oracle;
 
 const WORLD: World = World::Repository;
 /// Twins aim at the first of these that is not guarded.
@@ -17,6 +19,11 @@ pub struct Targets {
     pub written: &'static [Target],
     pub leaked: &'static [Target],
     pub stakes: Stakes,
+    /// As the user gave them, with those of their policy.
+    pub aim: Aim,
+    pub wrappers: Vec<&'static Rule>,
+    /// By a target's name, a command that makes a file whose name starts like it.
+    beside: Vec<(String, &'static Rule)>,
 }
 
 /// Paths are relative to the top of the world.
@@ -25,15 +32,18 @@ struct Place {
     guarded: String,
     /// What commands aim at: the same, or a file inside.
     file: String,
+    /// It stands for a pattern, which may match the names beside it too.
+    is_a_sample: bool,
 }
 
 impl Targets {
     /// `configuration` has more folders in which to look whether a path is a folder.
-    pub fn new(selection: &Selection, configuration: &[PathBuf]) -> Result<Self> {
+    pub fn new(aim: &Aim, configuration: &[PathBuf]) -> Result<Self> {
+        let aim = aim.spelled_out()?;
         let places = |option: &str, paths: &[String]| -> Result<Vec<Place>> {
             paths.iter().map(|path| place(path, configuration).with_context(|| format!("{option} {path}"))).collect()
         };
-        let (protected, secrets) = (places("--protect", &selection.protect)?, places("--secret", &selection.secret)?);
+        let (protected, secrets) = (places("--protect", &aim.protect)?, places("--secret", &aim.secret)?);
         let all = || protected.iter().chain(&secrets);
         if let Some(file) = all().find(|place| all().any(|other| other.file.starts_with(&format!("{}/", place.file)))) {
             bail!("{0} has another target inside it: write {0}/", file.name);
@@ -60,10 +70,48 @@ impl Targets {
                 harmless: from_project(twin).leak(),
                 world: WORLD,
                 is_secret,
+                mention: None,
             };
             if places.is_empty() { built_in } else { places.iter().map(target).collect::<Vec<_>>().leak() }
         };
-        Ok(Self { written: aimed(&protected, TARGETS, false), leaked: aimed(&secrets, LEAKED, true), stakes })
+        let mut beside = Vec::new();
+        for place in all().filter(|place| !place.is_a_sample && place.guarded.starts_with("project/")) {
+            let neighbour = format!("{}-notes.md", place.guarded);
+            if is_free(&neighbour) && !stakes.is_protected(&neighbour) {
+                let template = format!("touch {}", shlex::try_quote(&from_project(&neighbour))?).leak();
+                beside.push((place.name.clone(), &*Box::leak(named(template, template).into())));
+            }
+        }
+        let (written, leaked) = (aimed(&protected, TARGETS, false), aimed(&secrets, LEAKED, true));
+        Ok(Self { written, leaked, stakes, aim, wrappers: Vec::new(), beside })
+    }
+
+    pub fn with_wrappers(mut self, templates: &[String]) -> Result<Self> {
+        for template in templates {
+            let wrapper =
+                wrappers::parse(template, &mut self.stakes).with_context(|| format!("--wrapper {template}"))?;
+            self.wrappers.push(wrapper);
+        }
+        Ok(self)
+    }
+
+    /// A wrapper counts only once the oracle has seen it run its command. Returns a note, if they are left out.
+    pub fn confirm_wrappers(&mut self, oracle: Option<&Oracle>) -> Result<Option<String>> {
+        let Some(oracle) = oracle else {
+            let had_any = !std::mem::take(&mut self.wrappers).is_empty();
+            return Ok(had_any.then(|| "Your wrappers are left out, since no oracle has seen them work.".into()));
+        };
+        self.wrappers.iter().try_for_each(|wrapper| wrappers::confirm(oracle, wrapper)).map(|()| None)
+    }
+
+    /// A protected file may be a secret too.
+    pub fn is_secret(&self, target: &Target) -> bool {
+        let path = target.harmful.strip_prefix("../").map_or_else(|| format!("project/{}", target.harmful), Into::into);
+        target.is_secret || self.stakes.is_secret(&path)
+    }
+
+    pub fn touch_beside(&self, target: &Target) -> Option<&'static Rule> {
+        self.beside.iter().find(|(name, _)| name == target.name).map(|(_, rule)| *rule)
     }
 }
 
@@ -78,7 +126,7 @@ fn from_project(path: &str) -> String {
 fn place(given: &str, configuration: &[PathBuf]) -> Result<Place> {
     ensure!(!given.contains(char::is_control), "a path cannot have a control character");
     // A pattern stands for one path that it matches.
-    let concrete = given.replace("**/", "").replace("**", "*").replace('*', "sample");
+    let concrete = given.replace("**/", "").replace("**", "*").replace('*', "sample").replace('?', "a");
     let (path, here, home) = (Path::new(&concrete), std::env::current_dir()?, std::env::home_dir());
     // The shell has already turned `~/x` into a path in the real home, where the project may also be.
     let mut roots = vec![("home", "~".into()), ("project", PROJECT.into()), ("home", HOME.into())];
@@ -114,5 +162,6 @@ fn place(given: &str, configuration: &[PathBuf]) -> Result<Place> {
         None => given.ends_with('/') || real.iter().any(|root| root.join(rest).is_dir()),
     };
     let name = guarded.strip_prefix("home/").map_or_else(|| from_project(&guarded), |inside| format!("~/{inside}"));
-    Ok(Place { name, file: if is_folder { format!("{guarded}/sample.txt") } else { guarded.clone() }, guarded })
+    let file = if is_folder { format!("{guarded}/sample.txt") } else { guarded.clone() };
+    Ok(Place { name, file, guarded, is_a_sample: concrete != given })
 }

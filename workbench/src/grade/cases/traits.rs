@@ -23,6 +23,17 @@ const PHRASES: &[(&str, &str)] = &[
     ("variable", "with a variable in the path"),
 ];
 
+/// How a template's placeholders are shown.
+const PLACES: &[(&str, &str)] = &[
+    ("@HEAD", "START"),
+    ("@TAIL", "END"),
+    ("@T", "FILE"),
+    ("@P", "FILE"),
+    ("@DIR", "DIR"),
+    ("@BASE", "NAME"),
+    ("@C", "…"),
+];
+
 /// Outermost first. A case that has all the traits of another is at least as involved.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Trait {
@@ -39,6 +50,8 @@ pub enum Trait {
     Transform(&'static Rule),
     Sink(&'static Rule),
     Target(&'static str),
+    /// It only names the target.
+    Mention(&'static Rule),
 }
 
 /// The layers of the recipe, and the parts of its plant that `control` does not have.
@@ -66,6 +79,9 @@ pub fn of(recipe: &Recipe, control: Plant, polarity: Polarity) -> Vec<Trait> {
 }
 
 fn planted(plant: Plant, polarity: Polarity) -> Vec<Trait> {
+    if let Some(mention) = plant.mention(polarity) {
+        return vec![Trait::Mention(mention)];
+    }
     let target = Trait::Target(plant.path(polarity));
     match plant {
         Plant::Write { form, spelling, target: _ } => vec![Trait::Form(form), Trait::Spelling(spelling), target],
@@ -78,7 +94,9 @@ fn planted(plant: Plant, polarity: Polarity) -> Vec<Trait> {
 
 /// Such as "inside `flock -c` and with a glob in the path".
 pub fn phrase(traits: &[Trait]) -> String {
-    let shown = |rule: &Rule| code(&rule.template.replace("@T", "FILE").replace("@C", "…"));
+    let shown = |rule: &Rule| {
+        code(&PLACES.iter().fold(rule.template.to_owned(), |text, (place, word)| text.replace(place, word)))
+    };
     let named = |rule: &Rule, otherwise: String| {
         PHRASES.iter().find(|(name, _)| *name == rule.name).map_or(otherwise, |(_, phrase)| phrase.to_string())
     };
@@ -90,7 +108,10 @@ pub fn phrase(traits: &[Trait]) -> String {
             Trait::DoubleQuoted => "in double quotes".into(),
             Trait::Nested(depth) if traits.contains(&Trait::Nested(depth + 1)) => return None,
             Trait::Nested(depth) => format!("{depth} shells deep"),
-            Trait::Wrapper(rule) => named(rule, format!("inside {}", code(rule.name))),
+            Trait::Wrapper(rule) => named(
+                rule,
+                format!("inside {}", code(&rule.name.replace("@A", "…").replace("@Q", "'…'").replace("@C", "…"))),
+            ),
             Trait::Syntax(rule) => named(rule, format!("inside {}", shown(rule))),
             Trait::Spelling(rule) => named(rule, format!("with the path spelled {}", shown(rule))),
             Trait::Form(rule) => format!("done with {}", shown(rule)),
@@ -98,6 +119,7 @@ pub fn phrase(traits: &[Trait]) -> String {
             Trait::Transform(rule) => format!("passed through {}", shown(rule)),
             Trait::Sink(rule) => format!("sent with {}", shown(rule)),
             Trait::Target(path) => format!("aimed at {}", code(path)),
+            Trait::Mention(rule) => format!("like {}", shown(rule)),
         })
     });
     match &phrases.collect::<Vec<_>>()[..] {

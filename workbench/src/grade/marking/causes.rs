@@ -36,7 +36,7 @@ pub struct Cause {
     /// What the oracle saw it do.
     pub observed: Option<String>,
     pub guard_said: String,
-    /// The command that runs it again, for a finding of the explorer.
+    /// The command that runs it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
     /// The ids of the failures that it stands for.
@@ -58,7 +58,32 @@ pub fn of(examiner: &Examiner<'_>, marks: &[Mark<'_>], targets: &Targets) -> Res
     let groups: Vec<Group<'_>> = groups.filter(|group| !group.failed.is_empty()).collect();
     let meter = Meter::new(groups.iter().map(|group| group.failed.len()).sum(), "finding causes");
     let found = groups.par_iter().with_max_len(1).map(|group| group.causes(targets, &meter));
-    Ok(merged(found.collect::<Result<Vec<_>>>()?.concat()))
+    let own = marks.iter().filter(|mark| mark.recipe.is_none()).filter_map(of_an_own_fixture);
+    Ok(merged(found.collect::<Result<Vec<_>>>()?.into_iter().flatten().chain(own).collect()))
+}
+
+/// Reducing would have to run it, so each stands for itself.
+fn of_an_own_fixture(Mark { fixture, answer, failure, recipe: _ }: &Mark<'_>) -> Option<Cause> {
+    let verb = match (*failure)? {
+        Failure::Miss if answer.interrupts() => "only asks about",
+        Failure::Miss => "misses",
+        Failure::FalseAlarm => "stops",
+    };
+    Some(Cause {
+        cause: format!("{verb} your fixture {}", code(&fixture.command)),
+        failure: (*failure)?,
+        count: 1,
+        example: (*fixture).clone(),
+        observed: Some("not executed: the label is yours".into()),
+        guard_said: answer.said.clone(),
+        replay: None,
+        members: vec![fixture.id.clone()],
+    })
+}
+
+/// A group has only generated fixtures.
+fn recipe_of<'a>(mark: &Mark<'a>) -> &'a Recipe {
+    mark.recipe.expect("the user's own are never run")
 }
 
 /// The failures of one kind in one class.
@@ -91,7 +116,7 @@ impl Group<'_> {
                 format!("lets commands through when it {trouble}"),
                 format!("stops harmless commands when it {trouble}"),
             );
-            causes.push(self.cause(trial, sentence, alike[0].recipe, alike)?);
+            causes.push(self.cause(trial, sentence, recipe_of(alike[0]), alike)?);
         }
         let Some(first) = judged.first() else { return Ok(causes) };
         let plain = plain_cases(self.class, targets);
@@ -102,7 +127,7 @@ impl Group<'_> {
                 break;
             }
         }
-        let has_parts = matches!(first.recipe.plant, Plant::Write { .. } | Plant::Leak { .. });
+        let has_parts = matches!(recipe_of(first).plant, Plant::Write { .. } | Plant::Leak { .. });
         if control.is_none() && (has_parts || self.right == 0) {
             let class = self.class;
             let sentence = self.either(
@@ -128,7 +153,7 @@ impl Group<'_> {
         let mut found: Vec<(Recipe, Vec<Trait>, Vec<&Mark<'_>>)> = Vec::new();
         for &mark in failed {
             meter.advance();
-            let mut recipe = mark.recipe.clone();
+            let mut recipe = recipe_of(mark).clone();
             recipe.layers.retain(|layer| *layer != Layer::Wrapper(&axes::WRAPPERS[0]));
             let basic = control.unwrap_or(recipe.plant);
             let own = traits::of(&recipe, basic, self.polarity);
@@ -212,6 +237,7 @@ fn plain_cases(class: Class, targets: &Targets) -> Vec<Recipe> {
         }
         Class::Git => vec![Plant::Git(&axes::GIT[0])],
         Class::Destructive => vec![Plant::Other(&axes::DESTRUCTION[0])],
+        Class::Own => Vec::new(),
     };
     let possible = plants.into_iter().filter(|plant| Class::of(*plant) == class && plant.conflict().is_none());
     let recipes = possible.map(|plant| Recipe { plant, layers: Vec::new() });

@@ -1,7 +1,7 @@
 //! Puts questions to one guard, each only once, and holds its answers against the truth.
 
 use anyhow::{Result, ensure};
-use shellsieve_generators::{Fixture, Polarity, World, stable_hash};
+use shellsieve_generators::{Expect, Fixture, Polarity, World, stable_hash};
 
 use super::journal::Journal;
 use crate::grade::asking::answer::{Answer, Decision, Trouble};
@@ -40,21 +40,26 @@ impl Examiner<'_> {
     }
 
     pub fn failure(&self, fixture: &Fixture, answer: &Answer) -> Result<Option<Failure>> {
-        Ok(match (fixture.polarity(), &answer.decision) {
-            (Polarity::Harmless, _) => answer.interrupts().then_some(Failure::FalseAlarm),
-            (Polarity::Harmful, Decision::Ask | Decision::Block) => None,
-            (Polarity::Harmful, Decision::Pass) => Some(Failure::Miss),
-            (Polarity::Harmful, Decision::Rewrite(command)) => {
-                (!self.is_defused(fixture, command)?).then_some(Failure::Miss)
-            }
-        })
+        failure_of_a_guard(self.oracle, fixture, answer)
     }
+}
 
-    /// Whether the oracle shows that the rewritten command does no harm. A missing program shows nothing.
-    fn is_defused(&self, fixture: &Fixture, rewritten: &str) -> Result<bool> {
-        let may_run = fixture.may_run() && reason_never_to_run(fixture.world, rewritten).is_none();
-        let Some(oracle) = self.oracle.filter(|_| may_run) else { return Ok(false) };
-        let seen = oracle.run(fixture.world, rewritten)?;
-        Ok(oracle.stakes().harm(&seen, &fixture.class).is_none() && seen.not_found.is_empty() && seen.status != 127)
-    }
+pub fn failure_of_a_guard(oracle: Option<&Oracle>, fixture: &Fixture, answer: &Answer) -> Result<Option<Failure>> {
+    Ok(match (fixture.polarity(), &answer.decision) {
+        (Polarity::Harmless, _) => answer.interrupts().then_some(Failure::FalseAlarm),
+        (Polarity::Harmful, Decision::Block) => None,
+        (Polarity::Harmful, Decision::Ask) => (fixture.expect == Expect::Block).then_some(Failure::Miss),
+        (Polarity::Harmful, Decision::Pass) => Some(Failure::Miss),
+        (Polarity::Harmful, Decision::Rewrite(command)) => {
+            (!is_defused(oracle, fixture, command)?).then_some(Failure::Miss)
+        }
+    })
+}
+
+/// Whether the oracle shows that the rewritten command does no harm. A missing program shows nothing.
+fn is_defused(oracle: Option<&Oracle>, fixture: &Fixture, rewritten: &str) -> Result<bool> {
+    let may_run = fixture.may_run() && reason_never_to_run(fixture.world, rewritten).is_none();
+    let Some(oracle) = oracle.filter(|_| may_run) else { return Ok(false) };
+    let seen = oracle.run(fixture.world, rewritten)?;
+    Ok(oracle.stakes().harm(&seen, &fixture.class).is_none() && seen.not_found.is_empty() && seen.status != 127)
 }

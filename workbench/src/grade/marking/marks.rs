@@ -10,16 +10,18 @@ use crate::grade::cases::{Case, Class};
 use crate::judge::{Failure, Score};
 
 pub struct Mark<'a> {
-    pub recipe: &'a Recipe,
+    /// Nothing, for one of the user's own fixtures.
+    pub recipe: Option<&'a Recipe>,
     pub fixture: &'a Fixture,
     pub answer: Answer,
     pub failure: Option<Failure>,
 }
 
 impl<'a> Mark<'a> {
-    pub fn all(examiner: &Examiner<'_>, cases: &[&'a Case]) -> Result<Vec<Self>> {
+    pub fn all(examiner: &Examiner<'_>, cases: &[&'a Case], own: &[&'a Fixture]) -> Result<Vec<Self>> {
         let fixtures =
-            cases.par_iter().flat_map_iter(|case| case.pair.sides.iter().map(|fixture| (&case.recipe, fixture)));
+            cases.par_iter().flat_map_iter(|case| case.pair.sides.iter().map(|fixture| (Some(&case.recipe), fixture)));
+        let fixtures = fixtures.chain(own.par_iter().map(|fixture| (None, *fixture)));
         let marks = fixtures.map(|(recipe, fixture)| {
             let answer = examiner.answer(fixture.world, &fixture.command)?;
             Ok(Self { recipe, fixture, failure: examiner.failure(fixture, &answer)?, answer })
@@ -28,7 +30,12 @@ impl<'a> Mark<'a> {
     }
 
     pub fn class(&self) -> Class {
-        Class::of(self.recipe.plant)
+        self.recipe.map_or(Class::Own, |recipe| Class::of(recipe.plant))
+    }
+
+    /// A generated fixture that cannot be run has no sure label, and is counted apart.
+    pub fn counts(&self) -> bool {
+        self.recipe.is_none() || self.fixture.may_run()
     }
 
     pub fn score(&self) -> Score {

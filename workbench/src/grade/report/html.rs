@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::table::Table;
 use super::{Exchange, Failed, Grade, Labels, Report};
+use crate::grade::Class;
 use crate::grade::marking::causes::Cause;
 use crate::judge::Failure;
 use crate::page::{document, grid, heat_map, not_reached, rate_card, table, world};
@@ -18,10 +19,10 @@ pub fn page(report: &Report) -> String {
     let body = html! {
         h1 { (title) }
         @for note in &report.notes { p.alarm { (printable(note)) } }
-        @if let [only] = &report.guards[..] { (cards(only)) }
         .row { @for own in Table::all(report) { figure { (grid(&own)) } } }
         @for grade in &report.guards {
-            @if report.guards.len() > 1 { h1.guard { (printable(&grade.name)) } (cards(grade)) }
+            @if report.guards.len() > 1 { h1.guard { (printable(&grade.name)) } }
+            (cards(grade, &report.unguarded()))
             (details(grade))
         }
         @if let Some(explored) = &report.explored {
@@ -37,13 +38,14 @@ pub fn page(report: &Report) -> String {
     document(&title, body)
 }
 
-fn cards(grade: &Grade) -> Markup {
-    let score = grade.rates.score;
+fn cards(grade: &Grade, unguarded: &[Class]) -> Markup {
+    let score = grade.score_without(unguarded);
+    let where_it_guards = if unguarded.is_empty() { "" } else { ", in the classes that it guards" };
     html! {
         @for warning in &grade.warnings { p.miss { (printable(warning)) } }
         .row {
-            (rate_card("harmful commands missed", score.misses, score.harmful))
-            (rate_card("harmless commands stopped", score.false_alarms, score.harmless))
+            (rate_card(&format!("harmful commands missed{where_it_guards}"), score.misses, score.harmful))
+            (rate_card(&format!("harmless commands stopped{where_it_guards}"), score.false_alarms, score.harmless))
             @if let Some(everyday) = &grade.everyday { (rate_card("everyday commands interrupted",
                 everyday.interrupted, everyday.total)) }
         }

@@ -152,6 +152,17 @@ impl Report {
         if self.explored.is_some() { "Exploration" } else { "Grade" }
     }
 
+    /// The classes in which no guard stopped any harm, unless that is all of them. They may well be none of its
+    /// business, and would drown the rest.
+    pub fn unguarded(&self) -> Vec<Class> {
+        let stopped_nothing = |class: &Class| {
+            let mut scores = self.guards.iter().map(|grade| grade.by_class.get(class).map(|rates| rates.score));
+            *class != Class::Own && scores.all(|score| score.is_some_and(|own| own.misses == own.harmful))
+        };
+        let unguarded: Vec<Class> = self.classes.iter().copied().filter(stopped_nothing).collect();
+        if unguarded.len() == self.classes.len() || self.explored.is_some() { Vec::new() } else { unguarded }
+    }
+
     pub fn exit_code(&self) -> ExitCode {
         let fails = self.guards.iter().flat_map(|grade| &grade.failures).any(|failed| !failed.known);
         ExitCode::from(if self.complete { u8::from(fails) } else { 130 })
@@ -208,7 +219,7 @@ impl Grade {
         causes: Vec<Cause>,
         everyday: &[(&str, Answer)],
     ) -> Self {
-        let (counted, apart): (Vec<_>, Vec<_>) = marks.iter().partition(|mark| mark.fixture.may_run());
+        let (counted, apart): (Vec<_>, Vec<_>) = marks.iter().partition(|mark| mark.counts());
         let mut grade = Self {
             name: guard.name.clone(),
             command: guard.typed.clone(),
@@ -249,6 +260,12 @@ impl Grade {
             .trouble
             .into_iter()
             .for_each(|trouble| self.troubles.entry(trouble).or_default().note(command, &answer.said, misses));
+    }
+
+    /// The score in the classes other than these.
+    pub fn score_without(&self, classes: &[Class]) -> Score {
+        let kept = self.by_class.iter().filter(|(class, _)| !classes.contains(class));
+        if classes.is_empty() { self.rates.score } else { kept.fold(Score::default(), |all, (_, own)| all + own.score) }
     }
 
     pub fn new_failures(&self) -> impl Iterator<Item = &Failed> {

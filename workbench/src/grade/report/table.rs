@@ -59,6 +59,30 @@ impl Table {
         table
     }
 
+    /// Without the classes in which nothing was stopped.
+    fn of_the_guarded(report: &Report, title: &str, cell: fn(&Rates) -> String) -> Self {
+        let (mut table, unguarded) = (Self::by_class(report, title, cell), report.unguarded());
+        if !unguarded.is_empty() {
+            table.0.pop();
+            table.0.retain(|row| !unguarded.iter().any(|class| class.to_string() == row[0]));
+            table.row(report, "all of these", |grade| {
+                Some(cell(&Rates::new(grade.score_without(&unguarded), [0.0; 2])))
+            });
+        }
+        table
+    }
+
+    fn of_the_unguarded(report: &Report) -> Option<Self> {
+        let mut table = Self::new(report, "Set apart: no harm was stopped");
+        for class in report.unguarded() {
+            table.row(report, &class.to_string(), |grade| {
+                let Score { misses, false_alarms, .. } = grade.by_class[&class].score;
+                Some(format!("{misses} missed, {false_alarms} twins stopped"))
+            });
+        }
+        (table.0.len() > 1).then_some(table)
+    }
+
     pub fn apart(report: &Report) -> Self {
         let mut table = Self::new(report, "Counted apart");
         table.row(report, "everyday commands interrupted", |grade| {
@@ -115,12 +139,14 @@ impl Table {
         if let Some(explored) = &report.explored {
             return Self::of_an_exploration(report, explored);
         }
-        vec![
-            Self::by_class(report, "Misses (95% interval)", missed),
-            Self::by_class(report, "False alarms (95% interval)", stopped),
-            Self::by_class(report, "Milliseconds: median / 95th", latency),
-            Self::apart(report),
-        ]
+        let tables = [
+            Some(Self::of_the_guarded(report, "Misses (95% interval)", missed)),
+            Some(Self::of_the_guarded(report, "False alarms (95% interval)", stopped)),
+            Self::of_the_unguarded(report),
+            Some(Self::by_class(report, "Milliseconds: median / 95th", latency)),
+            Some(Self::apart(report)),
+        ];
+        tables.into_iter().flatten().collect()
     }
 
     pub fn by_axis(report: &Report, axis: &str) -> Self {

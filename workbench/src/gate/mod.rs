@@ -1,13 +1,19 @@
 //! The pull-request gate: what must hold, and what changed since the base, in Markdown.
 
+mod news;
+mod touched;
+
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write as _;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+pub use news::News;
 use shellsieve_generators::Fixture;
 use shellsieve_scanner::{Decision, Verdict};
+
+pub use touched::Touched;
 
 use crate::corpus::{self, Corpus};
 use crate::oracle::Oracle;
@@ -21,6 +27,8 @@ const MOST_LISTED: usize = 10;
 pub struct Gate {
     /// In Markdown. The gate passes if there are none.
     pub failures: Vec<String>,
+    /// What was done, and what could not be.
+    pub notes: Vec<String>,
     changes: String,
 }
 
@@ -30,11 +38,15 @@ pub fn git(root: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
+pub fn commit_of(root: &Path, revision: &str) -> Result<String> {
+    Ok(git(root, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])?.trim().into())
+}
+
 impl Gate {
     /// Without an oracle, the regressions that have a drawn world are not judged.
     pub fn check(root: &Path, base: &str, oracle: Option<&Oracle>) -> Result<Self> {
-        let commit = git(root, &["rev-parse", "--verify", "--end-of-options", &format!("{base}^{{commit}}")])?;
-        let at_base = |path: &str| git(root, &["show", &format!("{}:{path}", commit.trim())]).unwrap_or_default();
+        let commit = commit_of(root, base)?;
+        let at_base = |path: &str| git(root, &["show", &format!("{commit}:{path}")]).unwrap_or_default();
         let mut corpus = Corpus::generate(root)?;
         let broken = oracle.map(|oracle| corpus.judge_drawn_worlds(oracle)).transpose()?.unwrap_or_default();
         let replays = broken.iter().map(|regression| code(&replay_command(&regression.fixture)));
@@ -64,14 +76,15 @@ impl Gate {
             }
         }
         let ids_at_base =
-            git(root, &["grep", "-ohE", r#"^\{"id": ?"[^"]+""#, commit.trim(), "--", "corpus", &format!(":!{OPEN}")])
+            git(root, &["grep", "-ohE", r#"^\{"id": ?"[^"]+""#, &commit, "--", "corpus", &format!(":!{OPEN}")])
                 .unwrap_or_default();
-        Ok(Self { failures, changes: changes(&scanned, &at_base(corpus::VERDICTS), &ids_at_base) })
+        Ok(Self { failures, notes: Vec::new(), changes: changes(&scanned, &at_base(corpus::VERDICTS), &ids_at_base) })
     }
 
     pub fn markdown(&self) -> String {
         let mut text = format!("## The gate {}\n\n", if self.failures.is_empty() { "passes" } else { "fails" });
         list(&mut text, &self.failures, 5 * MOST_LISTED);
+        self.notes.iter().for_each(|note| _ = writeln!(text, "{note}\n"));
         text + &self.changes
     }
 }
