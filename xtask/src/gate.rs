@@ -95,7 +95,8 @@ fn newly_wrong<'a>(sheet: &Sheet, of_the_base: impl Iterator<Item = &'a str>) ->
     for (((command, questions), now), before) in sheet.cases.iter().zip(sheet.marks()?).zip(of_the_base) {
         let Some(at) = now.chars().zip(before.chars()).position(|marks| marks == ('x', '.')) else { continue };
         let failure = if questions[at].must_stop { "miss" } else { "false alarm" };
-        let protected = questions[at].policy.protected.last().map(|path| format!(", with {} protected", code(path)));
+        let added = questions[at].policy.protected.get(sheet.scene.policy.protected.len());
+        let protected = added.map(|path| format!(", with {} protected", code(path)));
         failures.push(format!(
             "A {failure} that the base gets right: {}{}",
             code(command),
