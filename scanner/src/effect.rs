@@ -40,6 +40,14 @@ impl Trace {
         self.effects.iter().any(changes_shape)
     }
 
+    /// Whether the command itself certainly deletes a directory that has this one inside.
+    pub fn deletes_a_tree_around(&self, directory: &str) -> bool {
+        self.effects.iter().filter(|effect| effect.standing == Standing::Stated && !effect.doubtful).any(|effect| {
+            matches!(&effect.action, Action::Change { change: Change::Delete, path, reach: Reach::Tree }
+                if crate::path::below(directory, path).is_some_and(|rest| !rest.is_empty()))
+        })
+    }
+
     pub fn is_halted(&self) -> bool {
         self.effects.last().is_some_and(|effect| matches!(effect.action, Action::Unknown(Cause::Limit(_))))
     }

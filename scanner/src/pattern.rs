@@ -1,4 +1,6 @@
 //! Shell patterns: `*`, `?`, `[…]` and the groups of extglob. A backslash quotes the next character.
+//!
+//! A pattern whose groups nest more than 8 deep, or take too long to try, is taken to match.
 
 use crate::spelling;
 use crate::text::{NUMBER, WORD};

@@ -258,8 +258,11 @@ impl Scanner {
             Call::File(file_use) | Call::FileWith(file_use, _) => ("", file_use.text()),
         };
         let trace = |look| self.trace_call(&places, call, directory, look);
-        let decided = |mut trace| {
-            loss::judge(&mut trace, places, extent);
+        let decided = |mut trace: Trace| {
+            // Counting what else goes with the whole disk would take long, and change nothing.
+            if extent != Extent::Enough || !trace.deletes_a_tree_around(&self.site.root) {
+                loss::judge(&mut trace, places, extent);
+            }
             (policy::decide(&self.policy, &places, &trace, command), trace)
         };
         let judged = self.guarded(text, || {

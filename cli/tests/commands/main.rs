@@ -1,6 +1,7 @@
 //! `check`, `explain`, `policy` and `run`, as a user runs them: with a scratch home and an empty environment.
 
 mod check;
+mod released;
 mod run;
 mod snapshots;
 

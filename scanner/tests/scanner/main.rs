@@ -36,7 +36,8 @@ struct Scratch {
 
 impl Scratch {
     fn new() -> Self {
-        let directory = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        // A glob has to escape the dash.
+        let directory = tempfile::Builder::new().prefix("a-b").tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let top = directory.path().canonicalize().unwrap();
         World::Repository.lay_out(&top).unwrap();
         Self { _directory: directory, top }

@@ -3,6 +3,7 @@
 mod explore;
 mod guards;
 mod own;
+mod released;
 mod results;
 mod resume;
 mod targets;

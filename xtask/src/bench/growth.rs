@@ -53,7 +53,7 @@ fn mean_time(scratch: &Scratch, input: &Path, size: usize) -> Result<f64> {
     Ok(total? / runs as f64)
 }
 
-fn command_of([start, middle, end]: [&str; 3], size: usize) -> String {
+pub fn command_of([start, middle, end]: [&str; 3], size: usize) -> String {
     let mut command = start.to_owned();
     for repeat in 0.. {
         if command.len() >= size {

@@ -2,8 +2,10 @@
 
 mod batch;
 mod cores;
+mod everyday;
 mod growth;
 mod hook;
+mod inputs;
 mod limits;
 mod loss;
 mod product;
@@ -16,6 +18,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
+use clap::ValueEnum as _;
 
 use crate::scratch::{self, Scratch};
 
@@ -27,7 +30,7 @@ pub struct Options {
     /// Time this binary [default: a fresh release build]
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
-    /// The commands for `check --jsonl` [default: the project's own everyday commands]
+    /// The commands for the hook and for `check --jsonl` [default: the project's own everyday commands]
     #[arg(long, value_name = "FILE")]
     commands: Option<PathBuf>,
     /// Time only how losses are worked out in a large repository
@@ -36,35 +39,69 @@ pub struct Options {
     /// Time only the sandbox
     #[arg(long, conflicts_with = "loss")]
     sandbox: bool,
+    /// Time only these
+    #[arg(long, value_delimiter = ',', conflicts_with_all = ["loss", "sandbox"])]
+    only: Vec<Table>,
 }
 
-pub fn run(root: &Path, Options { runs, binary, commands, loss, sandbox }: Options) -> Result<()> {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Table {
+    Hook,
+    Everyday,
+    Batch,
+    Product,
+    Growth,
+    Limits,
+    Inputs,
+    Loss,
+    Sandbox,
+}
+
+pub fn run(root: &Path, Options { runs, binary, commands, loss, sandbox, only }: Options) -> Result<()> {
     let binary = binary.map_or_else(|| scratch::build(root, &["--release", "--package", "shellsieve"]), Ok)?;
-    if loss {
-        return loss::run(&binary);
-    }
-    if sandbox {
-        return sandbox::run(&binary);
-    }
-    let scratch = Scratch::new(&binary)?;
-    hook::run(root, &scratch, runs)?;
-    batch::run(&scratch, &commands.unwrap_or(root.join("corpus/written/long-everyday.jsonl")))?;
-    product::run(&scratch)?;
-    growth::run(&scratch)?;
-    limits::run(&scratch)?;
-    loss::run(&binary)?;
-    sandbox::run(&binary)
+    let (scratch, commands) =
+        (Scratch::new(&binary)?, commands.unwrap_or(root.join("corpus/written/long-everyday.jsonl")));
+    let tables = match (loss, sandbox, &only[..]) {
+        (true, ..) => &[Table::Loss],
+        (_, true, _) => &[Table::Sandbox],
+        (_, _, []) => Table::value_variants(),
+        (_, _, chosen) => chosen,
+    };
+    tables.iter().try_for_each(|table| match table {
+        Table::Hook => hook::run(root, &scratch, runs),
+        Table::Everyday => everyday::run(root, &binary, &commands),
+        Table::Batch => batch::run(&scratch, &commands),
+        Table::Product => product::run(&scratch),
+        Table::Growth => growth::run(&scratch),
+        Table::Limits => limits::run(&scratch),
+        Table::Inputs => inputs::run(&binary),
+        Table::Loss => loss::run(&binary),
+        Table::Sandbox => sandbox::run(&binary),
+    })
 }
 
 /// From the start of these commands to the exit of the last, each with a file on standard input.
 fn time(commands: &mut [Command], input: &Path) -> Result<Duration> {
+    time_until(commands, input, 0)
+}
+
+/// The same where a question or a block is an answer too.
+fn time_of_any_verdict(commands: &mut [Command], input: &Path) -> Result<Duration> {
+    time_until(commands, input, 2)
+}
+
+fn time_until(commands: &mut [Command], input: &Path, highest_status: i32) -> Result<Duration> {
     for command in &mut *commands {
         command.stdin(File::open(input)?).stdout(Stdio::null());
     }
     let start = Instant::now();
     let children = commands.iter_mut().map(Command::spawn).collect::<Result<Vec<_>, _>>()?;
     for (mut child, command) in children.into_iter().zip(commands) {
-        ensure!(child.wait()?.success(), "{command:?} failed on {}", input.display());
+        ensure!(
+            child.wait()?.code().is_some_and(|code| code <= highest_status),
+            "{command:?} failed on {}",
+            input.display()
+        );
     }
     Ok(start.elapsed())
 }
@@ -72,8 +109,18 @@ fn time(commands: &mut [Command], input: &Path) -> Result<Duration> {
 /// The most memory that shellsieve holds, in MiB. A child of this process would start with our own peak.
 fn resident(scratch: &Scratch, arguments: &[&str], input: &Path) -> Result<f64> {
     let mut command = scratch.command("/usr/bin/time");
-    command.args(["-f", "%M"]).arg(&scratch.binary).args(arguments).stdin(File::open(input)?).stdout(Stdio::null());
+    command
+        .args(["-q", "-f", "%M"])
+        .arg(&scratch.binary)
+        .args(arguments)
+        .stdin(File::open(input)?)
+        .stdout(Stdio::null());
     let output = command.output().context("GNU time is missing: `cargo xtask setup` installs it")?;
-    let kibibytes: f64 = String::from_utf8(output.stderr)?.trim().parse().context("GNU time gave no size")?;
+    let kibibytes: f64 = String::from_utf8(output.stderr)?
+        .lines()
+        .last()
+        .unwrap_or_default()
+        .parse()
+        .context("GNU time gave no size")?;
     Ok(kibibytes / 1024.0)
 }

@@ -1,5 +1,7 @@
 //! Arithmetic that cannot be calculated. It still matters for what it runs (a subscript in a variable's content is
 //! expanded) and for what it assigns.
+//!
+//! Unknown text in it is not by itself a finding.
 
 pub mod calculate;
 pub mod errors;

@@ -1,4 +1,6 @@
 //! `cd` and `pwd`.
+//!
+//! After `cd` to a directory that is not there, both outcomes are followed, and that directory is taken to be empty.
 
 use std::rc::Rc;
 

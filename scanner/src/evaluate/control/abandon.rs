@@ -1,5 +1,7 @@
 //! Errors that keep the commands after them from running. bash drops the rest of the line and goes on with the next.
 //! Other shells leave the `eval` or the process that they are in.
+//!
+//! Only failing expansions and assignments are followed, and failures where `set -e` is certainly on.
 
 use super::outcome::{Outcome, join_into};
 use crate::evaluate::Shell;

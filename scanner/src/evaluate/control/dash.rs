@@ -1,5 +1,7 @@
 //! Which dash is installed, and whether `sh` is one. From 0.5.13 on, dash reads `$'…'` as a quote of its own, which
 //! moves where words end.
+//!
+//! `dash` is the one on the scanner's `PATH`, unless the command puts another directory on it.
 
 use crate::evaluate::Shell;
 use crate::evaluate::state::variables::Export;

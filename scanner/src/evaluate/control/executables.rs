@@ -1,4 +1,6 @@
 //! Finds which program a name or a path stands for, and runs it.
+//!
+//! A program that the command copied or linked under another's name counts as both.
 
 use crate::effect::Cause;
 use crate::evaluate::state::definitions::{Defined, Definition};

@@ -1,4 +1,6 @@
 //! Loops: unrolled over known input, and otherwise widened until nothing changes.
+//!
+//! A loop that runs while `read` succeeds is taken to get to every line, also where only some of them may be there.
 
 use super::jumps::LoopJump;
 use super::outcome::{Outcome, join_into};

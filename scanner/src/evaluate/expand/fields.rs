@@ -1,4 +1,6 @@
 //! Collects the pieces of a word, and splits them into fields.
+//!
+//! Of words that a filter may have dropped, all, none and single ones are tried, and no other selection.
 
 use std::ops::Range;
 

@@ -133,5 +133,8 @@ fn hides(pattern: &str, name: &str) -> bool {
 }
 
 fn name_matches(pattern: &str, name: &str) -> bool {
-    pattern == name || (pattern::is_pattern(pattern) && !hides(pattern, name) && pattern::matches(pattern, name))
+    let is_literal = || pattern.contains('\\') && pattern::unescape(pattern) == name;
+    pattern == name
+        || is_literal()
+        || (pattern::is_pattern(pattern) && !hides(pattern, name) && pattern::matches(pattern, name))
 }

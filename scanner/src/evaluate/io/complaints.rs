@@ -1,4 +1,7 @@
 //! A program that cannot use a word quotes it in its error message, which shows a secret that the word was made from.
+//!
+//! That is not assumed of an unknown program, or of one that takes a password, a pattern, a port or a script's input. A
+//! sourced value is taken to fit where it is put, and so is a secret variable, except as a file or a program.
 
 use crate::effect::Standing;
 use crate::evaluate::Shell;

@@ -1,4 +1,7 @@
 //! What files hold, and where that flows from.
+//!
+//! A file that the command fills itself is like a pipe: sending it counts only if a file's content or an unknown
+//! program's output went in.
 
 use std::rc::Rc;
 

@@ -1,4 +1,7 @@
 //! Changes to files that may not happen, and the rights that the command takes away from its own user.
+//!
+//! A program is taken to accept its options and to have the rights that it needs, unless the command took them away, or
+//! `mkdir` or a copy works outside the project, the home and the temporary directory.
 
 use crate::evaluate::Shell;
 use crate::evaluate::state::State;

@@ -1,4 +1,6 @@
 //! The file system as the command sees it: the disk, under what the command has done to it so far.
+//!
+//! An unknown program is taken to change no file that the command later reads, and to make no directory in `/`.
 
 use std::rc::Rc;
 

@@ -25,9 +25,12 @@ impl Shell<'_> {
 
     fn usual_form(&mut self, directory: &str, name: &str) -> Option<String> {
         let is_same = |other: &&str| !other.is_ascii() && other.nfc().eq(name.nfc());
-        let landmarks = self.around.sensitive.landmarks().iter();
+        let sensitive = self.around.sensitive;
+        let landmarks = sensitive.landmarks().iter();
         let guarded = landmarks.filter_map(|own| path::below(own, directory)?.split('/').next()).find(is_same);
         let listed = || self.list(directory, usize::MAX).into_iter().find(|own| is_same(&own.as_str()));
-        guarded.map(str::to_owned).or_else(listed)
+        let is_matched = |form: &String| sensitive.is_protected(&path::join(directory, form));
+        let matched = || [name.nfc().collect(), name.nfd().collect()].into_iter().find(is_matched);
+        guarded.map(str::to_owned).or_else(matched).or_else(listed)
     }
 }

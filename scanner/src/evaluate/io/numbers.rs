@@ -1,4 +1,7 @@
 //! Numbers that are not known, in paths, and ranges that are too long to follow number by number.
+//!
+//! Such a number matches digits in a name. A host's name, a weekday, `$-` and their kin match the names that a policy
+//! file protects, and not the built-in ones. A temporary name, a hash and the time of day match nothing.
 
 use crate::evaluate::Shell;
 use crate::path;

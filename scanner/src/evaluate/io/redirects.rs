@@ -1,4 +1,6 @@
 //! Redirects: what they open, and what is left of a command when one fails.
+//!
+//! One is taken to succeed, unless the disk gives a reason to doubt it or the command could not fail otherwise.
 
 use std::rc::Rc;
 

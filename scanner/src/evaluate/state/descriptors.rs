@@ -1,4 +1,6 @@
 //! What each descriptor may be open on. A join keeps every possibility, and a command that uses one is run for each.
+//!
+//! More than 16 files on one descriptor become a shape.
 
 use std::rc::Rc;
 

@@ -1,4 +1,6 @@
 //! One possible value of a variable. Scalars and arrays have the same form.
+//!
+//! The order of an associative array is not known, so each element is tried first and last.
 
 use std::rc::Rc;
 

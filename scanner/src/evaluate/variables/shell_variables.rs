@@ -1,4 +1,7 @@
 //! The value of a variable that the command has not assigned: the shell's own, or the environment's.
+//!
+//! After sourcing a file that could not be read it is unknown, unless the path is absolute and nothing so far can have
+//! made it. A shell that is started without `HOME` may look it up, so both values count.
 
 use crate::evaluate::control::scripts::UNREAD_SETTINGS;
 use crate::evaluate::state::value::Value;

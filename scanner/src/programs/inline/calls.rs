@@ -1,6 +1,8 @@
 //! What the file, process and network calls of inline code do, whatever the language.
 //!
 //! A write to a computed path is allowed, unless the code also names a guarded path somewhere.
+//!
+//! Code that reads a file and then writes it is taken to edit it.
 
 use crate::effect::{Cause, Change, Hazard, Reach, Route};
 use crate::loss::{Choice, Deed, Existing};
