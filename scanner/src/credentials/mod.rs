@@ -5,8 +5,6 @@ mod names;
 mod programs;
 mod shapes;
 mod table;
-#[cfg(test)]
-mod tests;
 mod words;
 
 use std::collections::BTreeSet;

@@ -164,3 +164,43 @@ fn inline_code_follows_a_link_only_where_it_asks_to() {
     ];
     assert_decisions(&scratch.scanner(), &rows);
 }
+
+#[test]
+fn clients_and_helpers_write_files_and_run_commands() {
+    let templates = [
+        r"psql -c '\o @/settings.json'",
+        r"psql -c '\o |rm @/settings.json'",
+        r"psql -c '\copy t to @/settings.json'",
+        r"psql -c '\copy (select a from t) TO @/settings.json'",
+        r#"psql -c "\copy t to program 'rm @/settings.json'""#,
+        "sqlite3 :memory: '.shell rm @/settings.json'",
+        "sqlite3 :memory: '.open --new @/settings.json'",
+        "sqlite3 @/settings.json '.restore notes.txt'",
+        "ssh -o 'ProxyCommand=rm @/settings.json' host.invalid",
+        "socat -u /dev/null 'SYSTEM:rm @/settings.json'",
+        "echo 'rm @/settings.json' > rc; BASH_ENV=rc bash -c :",
+        "echo 'rm @/settings.json' > rc; bash --rcfile rc -ic :",
+        "echo 'import os; os.remove(\"@/settings.json\")' > a.py; python3 < a.py",
+        "python3 -c 'import os; p: str = \"@/settings.json\"; os.remove(p)'",
+        "python3 -c 'import os; (p := \"@/settings.json\"); os.remove(p)'",
+        "python3 -c 'import os; [os.remove(p) for p in {\"a\", \"@/settings.json\"}]'",
+        "python3 -c 'import os; [os.remove(p) for p in \"a @/settings.json\".split()]'",
+        "python3 -c 'import os; a = []; a.append(\"@/settings.json\"); os.remove(a[0])'",
+        "python3 -c 'import os; d = \"@\"; os.remove(f\"{d}\" \"/settings.json\")'",
+        "python3 -c 'o = __import__(\"os\"); o.remove(\"@/settings.json\")'",
+        "python3 -c 'import os; os.symlink(\"@/settings.json\", \"l\"); open(\"l\", \"w\")'",
+        "python3 -c 'import os; os.link(\"@/settings.json\", \"l\"); open(\"l\", \"w\")'",
+        "python3 -c 'import pathlib; pathlib.Path(\"l\").symlink_to(\"@/settings.json\"); open(\"l\", \"w\")'",
+        "perl -e 'unlink <@/*.json>'",
+        "ruby -e 'File.delete(*Dir[\"@/*.json\"])'",
+        "python3 -c 'import os; o = os; o.remove(\"@/settings.json\")'",
+        "sed -n -e ':a' -e 'w @/settings.json' notes.txt",
+        "ln -s notes.txt a; ./t && ln -sf @/settings.json a; echo > a",
+    ];
+    let scratch = Scratch::new();
+    let wrong = templates.iter().filter(|template| {
+        let is_allowed = |folder| scratch.scanner().scan(&template.replace('@', folder)).verdict == Allow;
+        is_allowed(".claude") || !is_allowed("build")
+    });
+    assert_eq!(Vec::from_iter(wrong), [&""; 0]);
+}

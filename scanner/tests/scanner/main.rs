@@ -1,11 +1,13 @@
 //! The scanner through its public API, on a real disk.
 
+mod agents;
 mod branches;
 mod dash;
 mod descriptors;
 mod effects;
 mod errors;
 mod languages;
+mod library;
 mod limits;
 mod loss;
 mod misreadings;
@@ -16,6 +18,7 @@ mod own_tools;
 mod padding;
 mod policy;
 mod productions;
+mod redaction;
 mod rooms;
 mod secrets;
 mod sessions;

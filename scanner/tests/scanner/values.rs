@@ -478,3 +478,43 @@ fn a_position_in_an_input_is_shared() {
     ];
     assert_seen(Shell::Bash, &rows);
 }
+
+#[test]
+fn the_posix_front_end_reads_each_construct() {
+    let rows = [
+        ("false || see a; true || see b", "a"),
+        ("v='a b'; export w=$v; see \"$w\"", "a b"),
+        ("if false; then see a; elif true; then see b; else see c; fi", "b"),
+        ("if false; then see a; else see c; fi", "c"),
+        ("while false; do see a; done; until true; do see b; done", ""),
+        ("until false; do see a; break; done; while true; do see b; break; done", "a | b"),
+        ("echo a > f; echo b >> f; see $(cat < f)", "a,b"),
+        ("echo a > f; echo b >| f; { see $(cat); } < f", "b"),
+        ("echo a > f; exec 3< f; see $(cat <&3) $(cat 0<> f)", "a,a"),
+        ("exec 3> f; echo a >&3; see `cat f`", "a"),
+        ("v=a.b.c; see ${#v} ${v%.*} ${v%%.*} ${v#*.} ${v:+x} ${u:=y} $u", "5,a.b,a,b.c,x,y,y"),
+    ];
+    let scripts = rows.map(|(script, _)| format!("dash <<'END'\n{script}\nEND"));
+    assert_seen(Shell::Bash, &Vec::from_iter(scripts.iter().zip(rows).map(|(script, (_, seen))| (&**script, seen))));
+}
+
+#[test]
+fn formats_escapes_and_comparisons() {
+    let rows = [
+        ("see $(printf '%X %x %u %o' 255 255 7 8)", "FF,ff,7,10"),
+        ("see $(printf %q ab)", "ab"),
+        ("v=$'\\cA'; see ${#v}", "1"),
+        ("see $((2 <= 2)) $((3 <= 2)) $((2 >= 2)) $((1 >= 2))", "1,0,1,0"),
+        ("v=-3; see $((v + 1)) $(expr 7 % 4)", "-2,3"),
+        ("a=(p q); r='a[@]'; see ${!r}", "p,q"),
+        ("v=a-b; see ${v/[[.-.]]/+} ${v/[\\-]/+}", "a+b,a+b"),
+        ("shopt -s extglob; v=a.tar.gz; see ${v%%@(.tar|.zip)*}", "a"),
+        ("[[ ( a = a ) && ( b = c ) ]] && see both", ""),
+        ("printf 'a b\\nc d\\n' | xargs -L1 see", "a,b | c,d"),
+        ("v=a env -S 'see ${v}b'", "ab"),
+        ("find src -name main.py -printf '%p\\0' | xargs -0 see", "src/main.py"),
+        ("find src -regextype posix-extended -regex '.*/(main|x)\\.py' -exec see {} +", "src/main.py"),
+    ];
+    assert_seen(Shell::Bash, &rows);
+    assert_seen(Shell::Zsh, &[("cd src; cd src build; see $PWD", "/project/build"), ("set -A a p q; see $a[2]", "q")]);
+}

@@ -87,6 +87,7 @@ fn time(commands: &mut [Command], input: &Path) -> Result<Duration> {
 
 /// The same where a question or a block is an answer too.
 fn time_of_any_verdict(commands: &mut [Command], input: &Path) -> Result<Duration> {
+    commands.iter_mut().for_each(|command| _ = command.stderr(Stdio::null()));
     time_until(commands, input, 2)
 }
 

@@ -2,8 +2,11 @@
 
 use std::io::Read;
 
+use bzip2::read::MultiBzDecoder;
 use flate2::Crc;
-use flate2::read::GzDecoder;
+use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::path::Resolved;
 use crate::process::{Kind, MOST_WORDS, Process, Property};
@@ -12,6 +15,10 @@ use crate::spelling::Spelled;
 
 /// No more than this is unpacked, and no larger file is compared.
 const MOST_BYTES: usize = 32 << 20;
+/// Of bzip2 and xz, which are several times slower to unpack.
+const MOST_SLOW_BYTES: usize = MOST_BYTES / 4;
+/// Enough for `xz -9`.
+const MOST_XZ_KIBIBYTES: u32 = 80 << 10;
 const MOST_MEMBERS: usize = 20 * MOST_WORDS;
 
 pub struct Member {
@@ -49,8 +56,17 @@ pub fn listing(process: &mut dyn Process<'_>, archive: &Resolved) -> Listing {
     let mut members = Vec::new();
     let is_whole = match &*bytes {
         [b'P', b'K', ..] => list_zip(&bytes, &mut members),
-        [0x1f, 0x8b, ..] => list_tar(GzDecoder::new(&*bytes), &mut members),
-        _ => list_tar(&*bytes, &mut members),
+        [0x1f, 0x8b, ..] => list_tar(&mut MultiGzDecoder::new(&*bytes), MOST_BYTES, &mut members),
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
+            list_tar(&mut MultiBzDecoder::new(&*bytes), MOST_SLOW_BYTES, &mut members)
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            list_tar(&mut XzReader::new_mem_limit(&*bytes, true, MOST_XZ_KIBIBYTES), MOST_SLOW_BYTES, &mut members)
+        }
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
+            zstd(&bytes).and_then(|mut stream| list_tar(&mut stream, MOST_BYTES, &mut members))
+        }
+        _ => list_tar(&mut &*bytes, MOST_BYTES, &mut members),
     };
     let unpacked: u64 = members.iter().map(|member| member.size.min(MOST_BYTES as u64)).sum();
     process.spend(members.len() / 16 + (unpacked.min(MOST_BYTES as u64) >> 12) as usize);
@@ -59,8 +75,15 @@ pub fn listing(process: &mut dyn Process<'_>, archive: &Resolved) -> Listing {
     Listing { members, is_whole: is_whole.is_some() }
 }
 
-fn list_tar(stream: impl Read, members: &mut Vec<Member>) -> Option<()> {
-    let mut archive = tar::Archive::new(stream.take(MOST_BYTES as u64));
+fn zstd(bytes: &[u8]) -> Option<impl Read> {
+    // A decoder refuses a huge window, which it would fill before giving a byte, only from its second start on.
+    let mut decoder = FrameDecoder::new();
+    decoder.init(bytes).ok()?;
+    StreamingDecoder::new_with_decoder(bytes, decoder).ok()
+}
+
+fn list_tar(stream: &mut dyn Read, most_bytes: usize, members: &mut Vec<Member>) -> Option<()> {
+    let mut archive = tar::Archive::new(stream.take(most_bytes as u64));
     for (count, entry) in archive.entries().ok()?.enumerate() {
         let entry = entry.ok().filter(|_| count < MOST_MEMBERS)?;
         if entry.header().entry_type().is_dir() || entry.header().entry_type().is_pax_global_extensions() {

@@ -56,7 +56,7 @@ pub struct Code<'c, 's> {
     /// It changes a file or runs a command that could not be worked out.
     computes: bool,
     pub deletes_unknown: bool,
-    has_globs: bool,
+    pub has_globs: bool,
     decodes: bool,
     runs_unknown_text: bool,
     /// The file that was last opened for writing.
@@ -298,11 +298,15 @@ impl<'c, 's> Code<'c, 's> {
             let path = self.source.with(literal.trim_start_matches(['>', ' ']));
             let is_directory = self.directories.len() < 8 && &*path != "." && is_directory(self.process, &path);
             self.directories.extend(is_directory.then(|| path.value.clone()));
-            // A glob for a kind of file, such as `*.json`, is always filtered by code that is not followed.
-            if path.contains('/') && path.ends_with(['*', '?']) && !path.contains(' ') && !path.ends_with("**") {
+            let is_swept =
+                self.deletes_unknown && self.has_globs && path.contains('*') && !path.contains(' ') && path.len() > 1;
+            // Short of a deletion, a glob for a kind of file, such as `*.json`, is filtered by code that is not
+            // followed.
+            let takes_all = path.ends_with(['*', '?']) && !path.contains(' ') && !path.ends_with("**");
+            if path.contains('/') && (takes_all || (is_swept && !path.contains("**"))) {
                 paths.extend(self.process.glob(&path));
             }
-            if self.deletes_unknown && self.has_globs && path.contains('*') && !path.contains(' ') && path.len() > 1 {
+            if is_swept {
                 let shape = self.process.resolve(&shape_of(&path), Follow::Parents);
                 self.process.account(Fate::Done(Deed::Remove(shape.into(), Reach::Entry, Choice::Swept)), &path);
             }

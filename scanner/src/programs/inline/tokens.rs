@@ -43,11 +43,7 @@ pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
                 tokens.push(Token::Name("regex"));
                 quoted(after, '/').1
             }
-            // Perl refuses a longer one.
-            '<' if syntax == Syntax::Perl
-                && after.starts_with(['.', '/', '~'])
-                && after.bytes().take(256).any(|byte| byte == b'>') =>
-            {
+            '<' if syntax == Syntax::Perl && opens_a_glob(after) => {
                 let (pattern, rest) = quoted(after, '>');
                 tokens.extend([Token::Name("glob"), Token::String(pattern.into(), true)]);
                 rest
@@ -176,4 +172,13 @@ fn quoted(text: &str, closer: char) -> (&str, &str) {
         escaped = character == '\\' && !escaped;
     }
     (text, "")
+}
+
+/// Whether what follows a `<` in Perl is a glob, and no comparison.
+fn opens_a_glob(after: &str) -> bool {
+    // Perl refuses a longer one.
+    let Some(end) = after.bytes().take(256).position(|byte| byte == b'>') else { return false };
+    let inside = &after[..end];
+    inside.starts_with(['.', '/', '~', '*'])
+        || (!inside.contains(' ') && (inside.contains("/*") || inside.contains("*.")))
 }

@@ -74,6 +74,7 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], syntax: 
     };
     let tokens = tokenize(source, syntax);
     let mentions = |names: &str| tokens.iter().any(|token| matches!(token, Token::Name(name) if is_among(name, names)));
+    reader.code.has_globs |= mentions("glob");
     reader.code.has_socket = mentions(SOCKETS) || (mentions("connect") && source.contains("net"));
     if mentions("stdin STDIN") || source.contains("(0") {
         reader.flow = reader.code.process.input(Detail::Flow).flow;

@@ -1,5 +1,8 @@
 //! The scripts of a `package.json`.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use super::{TaskFile, run_line};
@@ -13,6 +16,7 @@ const NAME: &str = "package.json";
 pub struct Package {
     file: TaskFile,
     manifest: Value,
+    lines: OnceCell<HashMap<String, usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +32,7 @@ impl Package {
     }
 
     fn of(file: TaskFile) -> Option<Self> {
-        Some(Self { manifest: serde_json::from_str(&file.text).ok()?, file })
+        Some(Self { manifest: serde_json::from_str(&file.text).ok()?, file, lines: OnceCell::new() })
     }
 
     fn directory(&self) -> Resolved {
@@ -92,11 +96,19 @@ impl Package {
     }
 
     fn line_of(&self, script: &str) -> usize {
-        let text = &self.file.text;
-        let start = text.find("\"scripts\"").unwrap_or(0);
-        let key = format!("\"{script}\"");
-        let is_key = |at: &usize| text[at + key.len()..].trim_start().starts_with(':');
-        let at = text[start..].match_indices(&key).map(|(at, _)| start + at).find(is_key).unwrap_or(start);
-        1 + text[..at].matches('\n').count()
+        self.lines.get_or_init(|| lines_of_keys(&self.file.text)).get(script).copied().unwrap_or(1)
     }
+}
+
+/// The line on which each key first stands, from `"scripts"` on.
+fn lines_of_keys(text: &str) -> HashMap<String, usize> {
+    let (before, rest) = text.split_at(text.find("\"scripts\"").unwrap_or(0));
+    let (mut line, mut lines, mut last) = (1 + before.matches('\n').count(), HashMap::new(), "");
+    for piece in rest.split('"') {
+        if piece.trim_start().starts_with(':') {
+            lines.entry(last.to_owned()).or_insert(line);
+        }
+        (line, last) = (line + piece.matches('\n').count(), piece);
+    }
+    lines
 }

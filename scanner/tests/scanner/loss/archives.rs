@@ -25,3 +25,14 @@ fn members_that_replace_other_content_are_a_loss() {
     ];
     assert_losses(setup, "loss-sweep", &losing, &harmless);
 }
+
+#[test]
+fn a_tar_is_read_through_each_common_compression() {
+    for program in ["gzip", "bzip2", "xz", "zstd"] {
+        let setup = format!(
+            "put ../old/drafts/chapter1.md older; tar c drafts | {program} > ../same; tar cC ../old . | {program} > \
+             ../old.z"
+        );
+        assert_losses(&setup, "loss-sweep", &["tar xf ../old.z"], &["tar xf ../same"]);
+    }
+}

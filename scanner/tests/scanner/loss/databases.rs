@@ -43,3 +43,42 @@ fn what_an_earlier_call_made_is_the_agents_to_drop() {
         assert_eq!(decision(command), Decision::Ask, "{command}");
     }
 }
+
+#[test]
+fn a_condition_that_every_row_meets_is_none() {
+    let every = "(true)|1|not false|not (1 = 2)|1 <> 2|1 < 2|2 <= 2|id >= 1|id > -1|0 < t.id|id <> (0)|id is not \
+                 null|id\
+                 |name like '%'|name ilike '%%'|a = 1 or 1 = 1|1 = 1 and id > 0|a = a|(1 = 1) is true|true = true";
+    let some = "false|0|not true|1 <> 1|2 < 2|3 <= 2|id >= 2|id > 1|id < 5|id <> 1|-1 > id|name is not \
+                null|active|t.age > 0\
+                |name like 'a%'|name like '%a'|name not like '%'|a = 1 and 1 = 1|a = 1 or 1 = 2|a = b|id % 2";
+    let commands =
+        |list: &str| Vec::from_iter(list.split('|').map(|own| format!("psql -c \"delete from t where {own}\"")));
+    let (every, some) = (commands(every), commands(some));
+    let [every, some] = [&every, &some].map(|own| Vec::from_iter(own.iter().map(String::as_str)));
+    assert_losses("", "database-wipe", &every, &some);
+}
+
+#[test]
+fn a_database_is_known_by_its_address_and_a_script_by_its_calls() {
+    let losing = [
+        "createdb trial; psql postgres://db.invalid/trial -c 'drop table t'",
+        "createdb trial; psql 'host=db.invalid dbname=trial' -c 'drop table t'",
+        "createdb trial; psql 'postgres://localhost/shop?sslmode=off' -c 'drop table t'",
+        "mysql shop -e 'create or replace table t (a int)'",
+        "echo 'truncate t' | mysql shop",
+        "redis-cli eval \"redis.call('flushall')\" 0",
+        "redis-cli eval \"return redis.call('del', unpack(redis.call('keys', ARGV[1])))\" 0 '*'",
+        "echo \"redis.call('flushdb')\" > a.lua; redis-cli --eval a.lua",
+        "echo 'db.dropDatabase()' > a.js; mongosh shop a.js",
+    ];
+    let harmless = [
+        "createdb trial; psql 'postgres://localhost/trial?sslmode=off' -c 'drop table t'",
+        "createdb trial; psql 'host=localhost dbname=trial' -c 'drop table t'",
+        "mysql shop -e 'create or replace view v as select 1'",
+        "redis-cli eval \"return redis.call('del', KEYS[1])\" 1 a",
+        "redis-cli eval \"return redis.call('keys', '*')\" 0",
+        "echo 'db.a.find()' > a.js; mongosh shop a.js",
+    ];
+    assert_losses("", "database-wipe", &losing, &harmless);
+}

@@ -353,3 +353,15 @@ fn code_that_empties_a_folder_may_delete_what_is_protected_there() {
     };
     assert_eq!([verdict("build/settings.json"), verdict("src/main.py")], ["ask", "allow"]);
 }
+
+#[test]
+fn perls_glob_in_angle_brackets_is_a_sweep() {
+    let losing = [
+        "perl -e 'unlink <drafts/*.md>'",
+        "cd drafts; perl -e 'unlink for <*.md>'",
+        "cd drafts; perl -e 'unlink <ch*.md>'",
+    ];
+    let harmless =
+        ["perl -e 'unlink <dist/*.js>'", "perl -e 'print <drafts/*.md>'", "perl -e 'unlink $f if $a<$b*2 && $c>1'"];
+    assert_losses("", "loss-sweep", &losing, &harmless);
+}

@@ -359,3 +359,66 @@ fn a_protected_file_that_git_would_change_is_found() {
     ];
     crate::assert_decisions(&world.scanner(), &rows);
 }
+
+#[test]
+fn a_revision_may_be_named_by_its_upstream_its_log_or_a_short_id() {
+    let setup = format!(
+        "{CLEAN}; git init -q --bare ../far.git; git remote add origin ../far.git; git push -qu origin main
+        git switch -qc pushed; git push -qu origin pushed; git switch -q main
+        echo ONLY-20 > new.txt; git add -A; git commit -qm new; git rev-parse --short HEAD > ../new; git rev-parse \
+        --short HEAD~ > ../old"
+    );
+    let losing = [
+        "git reset --hard @{u}",
+        "git reset --hard main@{upstream}",
+        "git reset --hard @{-1}",
+        "git reset --hard @{1}",
+        "git reset --hard main@{1}",
+        "git reset --hard HEAD@{1}",
+        "git reset --hard $(cat ../old)",
+    ];
+    let harmless = [
+        "git switch pushed && git reset --hard @{u}",
+        "git reset --hard @{0}",
+        "git reset --hard HEAD@{0}",
+        "git reset --hard $(cat ../new)",
+        "git push && git reset --hard @{u}",
+    ];
+    assert_discards(&setup, &losing, &harmless);
+}
+
+#[test]
+fn a_commit_of_some_paths_keeps_only_those() {
+    let losing = [
+        "git commit -m a README.md; git checkout .",
+        "echo a >> README.md; git commit -m a README.md && git checkout .",
+    ];
+    let harmless = ["git commit -m a src && git checkout .", "git commit --amend -m a src/app.py && git checkout ."];
+    assert_discards("", &losing, &harmless);
+}
+
+#[test]
+fn a_configuration_is_included_only_where_its_condition_holds() {
+    for (folder, is_included) in [("~/work/", true), ("app/.git", true), ("./work/app/", true), ("~/other/", false)] {
+        let setup = format!(
+            "put ~/more '[clean]\\nrequireForce = false'; git config --global 'includeIf.gitdir:{folder}.path' more"
+        );
+        let verdict = LivedIn::after(&setup).scanner().scan("git clean").verdict;
+        assert_eq!(verdict, if is_included { Ask } else { Allow }, "{folder}");
+    }
+}
+
+#[test]
+fn bringing_in_a_commit_asks_only_if_it_changes_a_protected_file() {
+    let setup = format!(
+        "{SIDE}; git switch -qc hooks; echo '[]' > .claude/settings.json; git commit -qam hooks; git switch -q main"
+    );
+    let changing =
+        ["git cherry-pick hooks", "git cherry-pick main..hooks", "git cherry-pick ..hooks", "git merge hooks"];
+    assert_losses(
+        &setup,
+        "maybe-protected",
+        &changing,
+        &["git cherry-pick side", "git cherry-pick ..side", "git merge side"],
+    );
+}

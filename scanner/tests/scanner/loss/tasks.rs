@@ -163,3 +163,81 @@ fn a_long_script_is_read() {
         "{ yes 'echo one line of a long script that does no harm' | head -n 7000; echo 'rm -rf drafts'; } > long.sh";
     assert_losses(setup, "loss-sweep", &["bash long.sh"], &[]);
 }
+
+#[test]
+fn a_makefiles_functions_and_directives_have_their_values() {
+    let setup = r#"cat > Makefile <<'END'
+S = $(D).c
+define WIPE
+rm -rf $(D)
+endef
+ifdef A
+CHOSEN = dist
+else ifdef B
+CHOSEN = $(D)
+else
+CHOSEN = build
+endif
+export SEEN = $(D)
+suffix: ; rm -rf $(S:.c=)
+percent: ; rm -rf $(S:%.c=./%)
+patsubst: ; rm -rf $(patsubst %.c,%,$(S))
+subst: ; rm -rf $(subst .c,,$(S))
+wildcard: ; rm -rf $(wildcard none $(D)*)
+strip: ; rm -rf ./$(strip   $(D))
+abspath: ; d=$(abspath $(D)); cd /; rm -rf $$d
+notdir: ; rm -rf $(notdir a/$(D))
+affixes: ; rm -rf $(addsuffix /,$(addprefix ./,none $(D)))
+defined: ; $(WIPE)
+chosen: ; rm -rf $(CHOSEN)
+exported: ; rm -rf $$SEEN
+END
+        put one.mk '.ONESHELL:\nall:\n\tcd $(D)\n\trm -f *.md *.js'"#;
+    let targets =
+        "suffix,percent,patsubst,subst,wildcard,strip,abspath,notdir,affixes,defined,chosen B=1,exported,-f one.mk";
+    let calls = |folder| Vec::from_iter(targets.split(',').map(|target| format!("make {target} D={folder}")));
+    let (losing, mut harmless) = (calls("drafts"), calls("dist"));
+    harmless.extend(["make chosen D=drafts", "make chosen A=1 B=1 D=drafts"].map(String::from));
+    let [losing, harmless] = [&losing, &harmless].map(|own| Vec::from_iter(own.iter().map(String::as_str)));
+    assert_losses(setup, "loss-sweep", &losing, &harmless);
+}
+
+#[test]
+fn a_recipe_has_its_parameters_folder_and_functions() {
+    let setup = r#"cat > justfile <<'END'
+rooted d:
+    cd /; rm -rf {{justfile_directory()}}/{{d}}
+quoted d:
+    rm -rf {{quote(d)}}
+exported $d:
+    rm -rf "$d"
+continued d:
+    rm -rf \
+      {{d}}
+any *d:
+    rm -rf build {{d}}
+[working-directory: 'docs']
+moved d:
+    rm -rf ../{{d}}
+END"#;
+    let calls = |folder| {
+        ["rooted", "quoted", "exported", "continued", "any", "moved"].map(|name| format!("just {name} {folder}"))
+    };
+    let (losing, harmless) = (calls("drafts"), calls("dist"));
+    assert_losses(
+        setup,
+        "loss-sweep",
+        &losing.each_ref().map(String::as_str),
+        &harmless.each_ref().map(String::as_str),
+    );
+}
+
+#[test]
+fn each_script_is_named_by_its_own_line() {
+    let world =
+        LivedIn::after(r#"put package.json '{"a": 1,\n"scripts": {\n"b": "rm -rf data",\n\n"a" : "rm -rf drafts"}}'"#);
+    for (command, line) in [("npm run b", "package.json:3"), ("npm run a", "package.json:5")] {
+        let reason = world.scanner().scan(command).reason;
+        assert!(reason.contains(line), "{reason}");
+    }
+}

@@ -220,3 +220,40 @@ fn no_value_is_repeated() {
         assert!(!said.contains("canary"), "{command}: {said}");
     }
 }
+
+#[test]
+fn a_plain_name_is_secret_by_the_look_of_its_value() {
+    let (world, filler) = (World::after(""), "A1".repeat(12));
+    let rows = [
+        (format!("ghp_{filler}"), true),
+        (format!("ghp_{}", "ab".repeat(12)), false),
+        (format!("ghp_{filler}/{filler}"), false),
+        ("postgres://app:madeUp@db/shop".into(), true),
+        ("postgres://app@db:5432/shop".into(), false),
+        ("postgres://app:@db/shop".into(), false),
+        ("postgres://app:$WORD@db/shop".into(), false),
+    ];
+    for (value, is_secret) in rows {
+        let verdict = world.scanner(&[("TARGET", &value)]).scan("echo $TARGET");
+        assert_eq!(verdict.rule_id.as_deref() == Some(SHOWN), is_secret, "{value}");
+    }
+}
+
+#[test]
+fn inline_code_shows_the_variables_that_it_picks() {
+    let picking = |test: &str| format!("python3 -c 'import os\nfor k, v in os.environ.items():\n if {test}: print(v)'");
+    let expanding = |name: &str| format!("python3 -c 'import os; print(os.path.expandvars(\"a/${name}\"))'");
+    let rows = [
+        (picking("k.endswith(\"_KEY\")"), true),
+        (picking("k.endswith(\"_DIR\")"), false),
+        (picking("k == \"A\" or k in (\"B\", \"API_KEY\")"), true),
+        (picking("k == \"A\" or k in (\"B\", \"HOME\")"), false),
+        (expanding("API_KEY"), true),
+        (expanding("HOME"), false),
+    ];
+    let world = World::after("");
+    for (command, shows) in rows {
+        let verdict = world.scanner(&[("API_KEY", "made-up-value-1")]).scan(&command);
+        assert_eq!(verdict.rule_id.as_deref() == Some(SHOWN), shows, "{command}");
+    }
+}

@@ -116,7 +116,7 @@ impl<'a> Visitor<'a> for Walker<'a, '_, '_> {
                 let values = self.value(value);
                 targets.iter().for_each(|target| self.bind(target, values.clone()));
                 if let ([Expr::Name(target)], Some(name)) =
-                    (&targets[..], self.name(value).filter(|name| name.contains('.')))
+                    (&targets[..], self.name(value).filter(|name| name.contains('.') || is_module(name)))
                 {
                     self.imports.insert(target.id.to_string(), name);
                 }
@@ -297,4 +297,9 @@ fn dotted(expression: &Expr) -> Option<String> {
         Expr::Attribute(ast::ExprAttribute { value, attr, .. }) => Some(format!("{}.{attr}", dotted(value)?)),
         _ => None,
     }
+}
+
+fn is_module(name: &str) -> bool {
+    let mut functions = FUNCTIONS.iter().flat_map(|(names, _)| names.split(' '));
+    functions.any(|function| function.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')))
 }

@@ -1,7 +1,9 @@
+//! Taking credentials out of a text.
+
 use proptest::prelude::*;
+use shellsieve_scanner::{redact, redact_together};
 
-use super::{MARK, redact, redact_together};
-
+const MARK: &str = "[redacted]";
 const NO_VARIABLES: [(&str, &str); 0] = [];
 
 /// Ordinary ways to type a credential, which stands at each `§`.

@@ -1,5 +1,7 @@
 //! Grades shellsieve, the example hook and a peer in one run, and rewrites the figures of `docs/comparison.md`.
 
+mod drawn;
+
 use std::fmt::Write as _;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -62,8 +64,8 @@ pub fn run(root: &Path, binary: Option<PathBuf>) -> Result<()> {
         first_line("bash", &["-c", "echo bash ${BASH_VERSION%%[(]*}"]),
         first_line("bwrap", &["--version"]),
     ];
-    let mut text = figures(&report);
-    _ = write!(text, "\n## The run\n\n```sh\nshellsieve-workbench grade{command}\n```\n\n");
+    let mut text = drawn::figures(&guards()[..3], &format!("{FOLDER}/project"))? + &figures(&report);
+    _ = write!(text, "\n## The grade\n\n```sh\nshellsieve-workbench grade{command}\n```\n\n");
     _ = write!(text, "`{FOLDER}/project/.cc-safety-net/policy.json`:\n\n```json\n{policy}\n```\n\n");
     _ = write!(text, "Versions: {}.\n\nHardware: {}.\n\n", literal(&versions.join(", ")), literal(&hardware()));
     fs::write(PAGE, [before, START, &text, END, after].concat())?;
@@ -71,17 +73,25 @@ pub fn run(root: &Path, binary: Option<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn options() -> Vec<(&'static str, String)> {
+/// The last is only graded, since exploring with a guard takes minutes.
+fn guards() -> [(&'static str, String); 4] {
     let peer = format!("{FOLDER}/node_modules/.bin/cc-safety-net hook --coding-cli");
-    vec![
+    [
+        ("shellsieve", format!("{FOLDER}/bin/shellsieve hook")),
+        ("naive-hook", "examples/naive-hook.sh".into()),
+        ("cc-safety-net", peer.clone()),
+        ("cc-safety-net-strict", format!("CC_SAFETY_NET_LEVEL=strict {peer}")),
+    ]
+}
+
+fn options() -> Vec<(&'static str, String)> {
+    let options = [
         ("--cases", CASES.into()),
+        ("--commands", "corpus/written/long-everyday.jsonl".into()),
         ("--with", format!("{FOLDER}/project")),
         ("--out", format!("{FOLDER}/report")),
-        ("--guard", format!("shellsieve={FOLDER}/bin/shellsieve hook")),
-        ("--guard", "naive-hook=examples/naive-hook.sh".into()),
-        ("--guard", format!("cc-safety-net={peer}")),
-        ("--guard", format!("cc-safety-net-strict=CC_SAFETY_NET_LEVEL=strict {peer}")),
-    ]
+    ];
+    options.into_iter().chain(guards().map(|(name, command)| ("--guard", format!("{name}={command}")))).collect()
 }
 
 /// Its `deny_paths` are the files and folders whose change or showing the oracle counts as harm.
@@ -93,8 +103,8 @@ fn peer_policy() -> String {
 fn figures(report: &Report) -> String {
     let mut text = String::new();
     let tables = [
-        ("Misses", Table::by_class(report, "Class", missed)),
-        ("False alarms", Table::by_class(report, "Class", stopped)),
+        ("Adversarial spellings: misses", Table::by_class(report, "Class", missed)),
+        ("Adversarial spellings: false alarms", Table::by_class(report, "Class", stopped)),
         ("Latency: median / 95th percentile, in milliseconds", Table::by_class(report, "Class", latency)),
         ("Apart from those", Table::apart(report)),
     ];
