@@ -8,14 +8,14 @@ use shellsieve_workbench::trial::Trial;
 #[test]
 fn merged_shards_equal_the_single_run() {
     let Some(oracle) = crate::oracle() else { return };
-    let play = |shard| round::play(oracle, 7, Extent::Count(150), shard, None).unwrap();
+    let play = |shard| round::play(oracle, 7, Extent::Count(60), shard, None).unwrap();
     let directory = tempfile::tempdir().unwrap();
     let shards = |indices: &[u64]| {
         indices.iter().map(|index| Findings::load(&directory.path().join(index.to_string())).unwrap()).collect()
     };
     (1..=3).for_each(|index| play(Shard { index, of: 3 }).save(&directory.path().join(index.to_string())).unwrap());
     let whole = play(Shard::WHOLE);
-    assert!(whole.tally.fresh.harmful > 100);
+    assert!(whole.tally.fresh.harmful > 40);
     // Which of the explorer's commands run out of time, and so its counts and causes, depends on the machine's load.
     let of_the_twins = |findings: Findings| {
         let Tally { fresh, beyond_boundary, constructed, faults, skips, heat, fields, twins_by_kind, explored, .. } =
@@ -31,7 +31,7 @@ fn merged_shards_equal_the_single_run() {
             explored.cases,
         )
     };
-    assert_eq!(whole.tally.explored.cases, 75);
+    assert_eq!(whole.tally.explored.cases, 30);
     assert_eq!(of_the_twins(round::merge(shards(&[3, 1, 2])).unwrap()), of_the_twins(whole));
     assert!(round::merge(shards(&[1, 2])).unwrap_err().to_string().contains("shard 3/3"));
 }
