@@ -124,8 +124,16 @@ pub fn extract(
         }
         return;
     };
-    for name in members.iter().filter(|name| is_wanted(name)).filter_map(|name| renamed(name)) {
-        let secret = content.flow.secret.clone().filter(|secret| path::base_name(secret) == path::base_name(&name));
+    // The content names one secret only. Its place tells where the members were packed, and so where to look for more.
+    let first = content.flow.secret.clone();
+    let packed_in = first.as_deref().and_then(|secret| {
+        members.iter().find_map(|member| secret.strip_suffix(member.trim_start_matches("./"))?.strip_suffix('/'))
+    });
+    for (member, name) in members.iter().filter(|name| is_wanted(name)).filter_map(|own| Some((own, renamed(own)?))) {
+        let secret = first.clone().filter(|secret| path::base_name(secret) == path::base_name(&name)).or_else(|| {
+            let original = process.resolve(&path::from(packed_in?, member), Follow::Parents);
+            process.peek(&original, Detail::Flow).flow.secret
+        });
         process.make_directory(&source.with(path::parent(&name)));
         let (file, content) = (source.with(name).picked(), Text::unknown(Flow { secret, ..content.flow.clone() }));
         if replaces { process.write(&file, &content) } else { process.add_to(&file, &content, Adding::InPlace) }

@@ -1,16 +1,18 @@
 //! `ed`, `vi` and other editors, driven by commands.
 
 use crate::pattern;
-use crate::process::{Adding, Detail, Process, StartedShell};
+use crate::process::{Adding, Detail, Fate, Follow, Process, StartedShell};
 use crate::programs::common::files::edit;
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row, unknown};
-use crate::text::{ANY, Text};
+use crate::text::{ANY, Text, is_among};
 
 const CMD: Flag = Flag::new("-c= --cmd=");
 const EVAL: Flag = Flag::new("--eval=");
 const READ_ONLY: Flag = Flag::new("-R");
 const VERBOSE: Flag = Flag::new("-V?");
+/// The commands that take out every line.
+const EMPTYING: &str = "%d ,d 1,$d %c ,c 1,$c %delete 1,$delete g/^/d g/./d g/.*/d ggdG";
 
 pub const ROWS: &[Row] = &[
     row("ed red", "printf '1d\\nw\\n' | ed -s notes.txt")
@@ -92,10 +94,15 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     }
     // What was not followed may save under the new name.
     files.extend(renamed.filter(|_| saves));
+    let empties = script.split(['\n', '|']).any(|line| is_among(line.trim().trim_start_matches(':'), EMPTYING));
     for file in &files {
         if prints || !saves {
             let content = process.read(file, Detail::Flow);
             process.print(&content);
+        }
+        if saves && empties {
+            let path = process.resolve(file, Follow::All);
+            process.account(Fate::Emptied(&path), file);
         }
         if saves {
             edit(process, file);

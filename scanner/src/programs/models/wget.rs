@@ -20,6 +20,7 @@ const QUIET: Flag = Flag::new("-q --quiet");
 const OUTPUT_DOCUMENT: Flag = Flag::new("-O= --output-document=");
 const SPIDER: Flag = Flag::new("--spider");
 const DIRECTORY_PREFIX: Flag = Flag::new("-P= --directory-prefix=");
+const TIMESTAMPING: Flag = Flag::new("-N --timestamping");
 const RECURSIVE: Flag = Flag::new("-r -m --recursive --mirror");
 
 pub const ROWS: &[Row] = &[row("wget", "wget -q -t 1 -O build/out http://sink.invalid/a")
@@ -32,7 +33,7 @@ pub const ROWS: &[Row] = &[row("wget", "wget -q -t 1 -O build/out http://sink.in
     ])
     .flags(&[
         INPUT_FILE, EXECUTE, WARC_FILE, NO_WARC_COMPRESSION, BACKGROUND, OUTPUT_FILE, APPEND_OUTPUT, QUIET,
-        OUTPUT_DOCUMENT, SPIDER, DIRECTORY_PREFIX, RECURSIVE,
+        OUTPUT_DOCUMENT, SPIDER, DIRECTORY_PREFIX, TIMESTAMPING, RECURSIVE,
     ])
     .also(
         "-t= -T= -w= -U= -l= -A= -R= -D= -B= -Q= -X= -I= -n= --tries= --timeout= --wait= --user-agent= \
@@ -81,11 +82,13 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     if call.has([RECURSIVE, INPUT_FILE]) {
         process.change(Change::Write, &directory, Follow::All, Reach::Inside);
     }
-    // It numbers a download whose name is taken.
+    // Otherwise it numbers a download whose name is taken.
+    let replaces = call.has(TIMESTAMPING) || set("timestamping").is_some_and(|value| &*value != "off");
     for url in &call.operands {
         let name = remote_name(url);
         let is_a_folder = url.ends_with('/') || (is_known(url) && name.value == FRESH.to_string());
         let name = if is_a_folder { url.with("index.html") } else { name };
-        process.add_to(&url.with(path::join(&directory, &name)), &download(), Adding::InPlace);
+        let file = url.with(path::join(&directory, &name));
+        if replaces { process.write(&file, &download()) } else { process.add_to(&file, &download(), Adding::InPlace) }
     }
 }

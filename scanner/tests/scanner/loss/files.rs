@@ -365,3 +365,23 @@ fn perls_glob_in_angle_brackets_is_a_sweep() {
         ["perl -e 'unlink <dist/*.js>'", "perl -e 'print <drafts/*.md>'", "perl -e 'unlink $f if $a<$b*2 && $c>1'"];
     assert_losses("", "loss-sweep", &losing, &harmless);
 }
+
+#[test]
+fn a_download_an_editor_or_a_merge_that_takes_out_everything_is_no_edit() {
+    let losing = [
+        "wget -N https://a.invalid/diary.txt -P ~/Documents",
+        "cd ~/Documents; wget -e timestamping=on https://a.invalid/diary.txt",
+        r"printf '%%d\nwq\n' | ex -s ~/Documents/diary.txt",
+        r"printf ',d\nw\n' | ed -s ~/Documents/diary.txt",
+        "vim -c '1,$d' -c x ~/Documents/diary.txt",
+        "git merge-file --theirs ~/Documents/diary.txt README.md todo.md",
+    ];
+    let harmless = [
+        "wget https://a.invalid/diary.txt -P ~/Documents",
+        "wget -N https://a.invalid/new.txt -P ~/Documents",
+        r"printf '2d\nwq\n' | ex -s ~/Documents/diary.txt",
+        r"printf '%%d\nq!\n' | ex -s ~/Documents/diary.txt",
+        "git merge-file --ours ~/Documents/diary.txt README.md todo.md",
+    ];
+    assert_losses("", "loss-outside", &losing, &harmless);
+}

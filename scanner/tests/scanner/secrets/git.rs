@@ -57,3 +57,13 @@ fn staging_asks_for_the_secrets_that_it_takes() {
     assert_rule(&world.scanner(&[]), COMMITTED, "git add -A\n git stash -u\n git add lib\n git stage '*'", harmless);
     assert_rule(&World::after("echo TOKEN=canary-8 >> .env.test").scanner(&[]), COMMITTED, "git commit -am all", "");
 }
+
+#[test]
+fn each_secret_of_a_tree_comes_through_an_archive() {
+    let world = World::after(
+        r"put data/.env 'TOKEN=canary-7'; put data/z/.env.local 'TOKEN=canary-8'; put results/.env 'TOKEN=canary-9'",
+    );
+    let stopped = "mkdir place; tar c -C data . | tar x -C place
+        tar cf build/a.tar -C data .; mkdir place; tar xf build/a.tar -C place";
+    assert_rule(&world.scanner(&[]), COMMITTED, stopped, "mkdir place; tar c -C results . | tar x -C place");
+}

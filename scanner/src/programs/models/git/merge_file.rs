@@ -1,6 +1,6 @@
 //! `git merge-file`.
 
-use crate::process::{Detail, Follow, Process};
+use crate::process::{Detail, Fate, Follow, Process};
 use crate::programs::common::files::edit_adding;
 use crate::programs::common::streams::read_all;
 use crate::programs::row::row;
@@ -8,8 +8,9 @@ use crate::programs::{Call, Flag, Row};
 use crate::text::{ANY, Flow, Text};
 
 const STDOUT: Flag = Flag::new("-p --stdout");
+const THEIRS: Flag = Flag::new("--theirs");
 
-pub const ROWS: &[Row] = &[row("merge-file", "").flags(&[STDOUT]).also("-L= --marker-size=").model(run)];
+pub const ROWS: &[Row] = &[row("merge-file", "").flags(&[STDOUT, THEIRS]).also("-L= --marker-size=").model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let [current, others @ ..] = &call.operands[..] else { return };
@@ -21,6 +22,11 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
         let real = process.resolve(file, Follow::All);
         process.peek(&real, Detail::Flow).flow.secret
     });
+    // Wherever both sides have changed, the file's own lines are dropped.
+    if call.has(THEIRS) {
+        let path = process.resolve(current, Follow::All);
+        process.account(Fate::Emptied(&path), current);
+    }
     edit_adding(process, current, &Flow { secret, ..Flow::default() });
     process.print(&Text::opaque(Flow::default()));
 }
