@@ -26,8 +26,13 @@ pub fn read(path: &Path) -> Result<Everyday> {
 }
 
 pub fn parse(text: &str, name: &str) -> Result<Vec<String>> {
-    let lines = text.trim_start_matches('\u{feff}').lines().zip(1..);
-    let commands = lines.filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#')).map(|(line, number)| {
+    let text = text.trim_start_matches('\u{feff}');
+    let is_array = serde_json::from_str::<Vec<serde::de::IgnoredAny>>(text).is_ok();
+    ensure!(!is_array, "{name}:1 starts a JSON array: give one command a line, as `jq -c '.[]'` does");
+    let is_remark = |line: &str| line.trim().is_empty() || line.starts_with('#') || line.starts_with("// ");
+    let commands = text.lines().zip(1..).filter(|(line, _)| !is_remark(line)).map(|(line, number)| {
+        ensure!(!line.contains('\r'), "{name}:{number} has a carriage return without a line feed");
+        ensure!(!line.starts_with("```"), "{name}:{number} is a Markdown fence, and no command");
         let object = match serde_json::from_str(line) {
             Ok(object @ Value::Object(_)) => object,
             // A shell's group has a blank after its brace.
@@ -57,5 +62,18 @@ mod tests {
         assert_eq!(parse(text, "f").unwrap(), ["ls", "a\nb", "{ make; }", "true"]);
         assert_eq!(parse("ls\n{\"cmd\": 1}", "f").unwrap_err().to_string(), "f:2 has no \"command\"");
         assert_eq!(parse("{\"command\": ", "f").unwrap_err().to_string(), "f:1");
+    }
+
+    #[test]
+    fn what_is_no_list_of_lines_is_refused_with_the_cause() {
+        let rows = [
+            ("[\n{\"command\": \"ls\"}\n]", "f:1 starts a JSON array"),
+            ("ls\nls\rpwd\r", "f:2 has a carriage return"),
+            ("```sh\nls\n```", "f:1 is a Markdown fence"),
+        ];
+        for (text, cause) in rows {
+            assert!(parse(text, "f").unwrap_err().to_string().starts_with(cause), "{text:?}");
+        }
+        assert_eq!(parse("// note\n[ -f a ]", "f").unwrap(), ["[ -f a ]"]);
     }
 }
