@@ -246,6 +246,7 @@ fn shapes_and_repeats_go_and_code_stays() {
         ),
         ("mysql -pmadeup42; echo madeup42".into(), "mysql -p[redacted]; echo [redacted]"),
         ("p=madeup; mysql -p$p".into(), "p=[redacted]; mysql -p[redacted]"),
+        ("CREATE USER a IDENTIFIED\nBY 'madeup'".into(), "CREATE USER a IDENTIFIED\nBY '[redacted]'"),
         ("TOKEN=test npm test".into(), "TOKEN=[redacted] npm test"),
         ("TOKEN=\"a$(rm b)c\" make".into(), "TOKEN=\"[redacted]$(rm b)[redacted]\" make"),
         ("echo Cookie: a=b; c=d; rm e".into(), "echo Cookie: [redacted]; rm e"),

@@ -241,3 +241,9 @@ fn each_script_is_named_by_its_own_line() {
         assert!(reason.contains(line), "{reason}");
     }
 }
+
+#[test]
+fn a_recipe_runs_only_if_its_target_is_older_than_what_it_needs() {
+    let setup = r"put Makefile 'old new: README.md\n\trm -rf drafts'; touch -t 200001010000 old; touch -t 200101010000 README.md; touch new";
+    assert_losses(setup, "loss-sweep", &["make old", "make -B new"], &["make new"]);
+}
