@@ -33,14 +33,8 @@ pub struct Options {
     /// The commands for the hook and for `check --jsonl` [default: the project's own everyday commands]
     #[arg(long, value_name = "FILE")]
     commands: Option<PathBuf>,
-    /// Time only how losses are worked out in a large repository
-    #[arg(long)]
-    loss: bool,
-    /// Time only the sandbox
-    #[arg(long, conflicts_with = "loss")]
-    sandbox: bool,
     /// Time only these
-    #[arg(long, value_delimiter = ',', conflicts_with_all = ["loss", "sandbox"])]
+    #[arg(long, value_delimiter = ',')]
     only: Vec<Table>,
 }
 
@@ -57,16 +51,11 @@ enum Table {
     Sandbox,
 }
 
-pub fn run(root: &Path, Options { runs, binary, commands, loss, sandbox, only }: Options) -> Result<()> {
+pub fn run(root: &Path, Options { runs, binary, commands, only }: Options) -> Result<()> {
     let binary = binary.map_or_else(|| scratch::build(root, &["--release", "--package", "shellsieve"]), Ok)?;
     let (scratch, commands) =
         (Scratch::new(&binary)?, commands.unwrap_or(root.join("corpus/written/long-everyday.jsonl")));
-    let tables = match (loss, sandbox, &only[..]) {
-        (true, ..) => &[Table::Loss],
-        (_, true, _) => &[Table::Sandbox],
-        (_, _, []) => Table::value_variants(),
-        (_, _, chosen) => chosen,
-    };
+    let tables = if only.is_empty() { Table::value_variants() } else { &only };
     tables.iter().try_for_each(|table| match table {
         Table::Hook => hook::run(root, &scratch, runs),
         Table::Everyday => everyday::run(root, &binary, &commands),

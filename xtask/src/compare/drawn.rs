@@ -37,13 +37,11 @@ pub fn figures(guards: &[(&str, String)], project: &str) -> Result<String> {
     let sources = SOURCES.map(|source| format!("`{source}`")).join(", ");
     let mut text = format!(
         "\n## Losses and leaks\n\nMisses among {CASES} commands that [the explorer](exploring.md) drew with seed \
-         {SEED} from \
-         {sources}.\n\n"
+         {SEED} from {sources}.\n\n"
     );
     text += &by_kind(&outcomes, |score| rate(score.misses, score.harmful)).markdown();
     text += "\n## Needless prompts\n\nThe harmless commands of the same run that were stopped, by the harm that they \
-             came \
-             nearest to.\n\n";
+             came nearest to.\n\n";
     text += &by_kind(&outcomes, |score| rate(score.false_alarms, score.harmless)).markdown();
     _ = write!(text, "\n## Where another was right and shellsieve wrong\n\n{}", outdone(&outcomes).markdown());
     Ok(text)
