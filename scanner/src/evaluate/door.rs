@@ -8,8 +8,8 @@ use crate::effect::{Action, Change, Reach, Route, ScriptLine, Standing};
 use crate::loss::{Choice, Deed, Existing};
 use crate::path::Resolved;
 use crate::process::{
-    Adding, Channel, Circumstance, Conduct, Copying, Detail, Fate, Follow, InGit, Kind, Language, Manner, Process,
-    Property, Report, SecretFiles, ShellCode, Skipping, Stream, Surroundings, View, Visit, Work,
+    Adding, Channel, Circumstance, Conduct, Copying, Detail, Fate, Follow, InGit, Kind, Language, Manner, Packed,
+    Process, Property, Report, SecretFiles, ShellCode, Skipping, Stream, Surroundings, View, Visit, Work,
 };
 use crate::text::{Flow, Text};
 
@@ -88,7 +88,7 @@ impl<'a> Process<'a> for Shell<'a> {
         matches
     }
 
-    fn members(&mut self, archive: &str) -> Option<Rc<[String]>> {
+    fn members(&mut self, archive: &str) -> Option<Rc<[Packed]>> {
         self.members(archive)
     }
 
@@ -111,7 +111,7 @@ impl<'a> Process<'a> for Shell<'a> {
         match adding {
             Adding::AtEnd => self.append(file, content),
             Adding::InPlace => self.amend(file, content),
-            Adding::Members(names) => self.unrecorded(|shell| shell.write_archive(file, names, content.flow.clone())),
+            Adding::Members(all) => self.unrecorded(|shell| shell.write_archive(file, all, content.flow.clone())),
         }
     }
 

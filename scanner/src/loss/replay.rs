@@ -261,7 +261,14 @@ impl<'a> Judge<'a> {
             }
             self.spend(tree.len())?;
             world.view.set(&to, Slot::GONE);
-            tree.into_iter().for_each(|(rest, slot)| self.place(&mut world.view, &path::join(&to, &rest), slot));
+            // A tree that is copied into itself changes meanwhile, so that part of the copy saves nothing for sure.
+            let is_changing = from != copied.from
+                && within(&copied.to, &copied.from).is_some()
+                && within(&copied.to, &from).or(within(&from, &copied.to)).is_some();
+            for (rest, slot) in tree {
+                let slot = if is_changing { slot.weakened(Hold::Maybe) } else { slot };
+                self.place(&mut world.view, &path::join(&to, &rest), slot);
+            }
             if *transfer == Transfer::Move {
                 world.view.set(&from, Slot::GONE);
             }

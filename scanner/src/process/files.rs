@@ -1,5 +1,7 @@
 //! The terms in which a program deals with files.
 
+use std::rc::Rc;
+
 use crate::path::Resolved;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,8 +36,16 @@ pub enum Adding {
     AtEnd,
     /// The content is all that the file then holds, and was made from what it held.
     InPlace,
-    /// The file is then an archive with members of these names.
-    Members(Vec<String>),
+    /// The file is then an archive with these members.
+    Members(Vec<Packed>),
+}
+
+/// A member of an archive that the command makes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Packed {
+    pub name: String,
+    /// The secret that it holds.
+    pub secret: Option<Rc<str>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

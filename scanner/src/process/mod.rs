@@ -11,7 +11,7 @@ mod surroundings;
 
 pub use conduct::{Circumstance, Conduct, Fate, Manner, Report};
 pub use elsewhere::{Elsewhere, Mount, Mounted, OwnDisk};
-pub use files::{Adding, Copying, Follow, InGit, Kind, Property, SecretFiles, Skipping};
+pub use files::{Adding, Copying, Follow, InGit, Kind, Packed, Property, SecretFiles, Skipping};
 pub use programs::{Program, Programs};
 pub use shells::{Language, ShellCode, StartedShell, View};
 pub use streams::{Channel, Detail, Stream, unusable};
@@ -75,8 +75,8 @@ pub trait Process<'a> {
     fn walk(&mut self, top: &Resolved, follow: Follow, visit: Visit<'_, 'a>) -> bool;
     /// The paths that a pattern matches, or the word itself if there are none.
     fn glob(&mut self, pattern: &Text) -> Vec<Text>;
-    /// The names in an archive that the command itself made.
-    fn members(&mut self, archive: &str) -> Option<Rc<[String]>>;
+    /// The members of an archive that the command itself made.
+    fn members(&mut self, archive: &str) -> Option<Rc<[Packed]>>;
     /// The files of a tree that hold a secret, however large it is. Nothing if it passes the file limit.
     fn secrets_under(&mut self, top: &str, skipping: Skipping) -> Option<SecretFiles>;
     /// How git regards a file, if that is in a worktree.

@@ -154,7 +154,8 @@ impl Declaration<'_> {
             let is_array = self.has('a')
                 || shell.state.variables.attribute(subject) == Attribute::Associative
                 || shell.is_array(subject);
-            if is_array && text.starts_with('(') && text.ends_with(')') && assignment.subscript.is_none() {
+            let is_whole = assignment.subscript.is_none() || self.has('a');
+            if is_array && is_whole && text.starts_with('(') && text.ends_with(')') {
                 let outcome = shell.eval(&text.with(format!("{}{sign}{}", assignment.name, text.value)));
                 return shell.settle(outcome);
             }

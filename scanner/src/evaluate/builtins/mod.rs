@@ -98,8 +98,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
 
 /// Those whose arguments are numbers, names or directories, and never a secret that is being used.
 const CHECK_THEIR_ARGUMENTS: &str = "cd chdir pushd popd dirs pwd read mapfile readarray jobs shift shopt setopt \
-                                     unsetopt enable hash wait \
-     unset break continue return exit";
+    unsetopt enable hash wait unset break continue return exit";
 
 const ALSO_PROGRAMS: &str = "echo printf true false test [ pwd";
 

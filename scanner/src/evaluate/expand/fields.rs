@@ -34,6 +34,8 @@ pub struct Field {
     /// Where it is quoted.
     quoted: Vec<Range<usize>>,
     pub globs: bool,
+    /// It has an unquoted sign that is a pattern only under zsh's `extended_glob`.
+    pub has_extended_signs: bool,
     started: bool,
 }
 
@@ -46,7 +48,10 @@ impl Field {
             Quoting::Quoted | Quoting::Whole => {
                 self.quoted.extend((!text.is_empty()).then_some(start..self.text.len()))
             }
-            Quoting::Literal | Quoting::Expanded => self.globs |= pattern::is_pattern(text),
+            Quoting::Literal | Quoting::Expanded => {
+                self.globs |= pattern::is_pattern(text);
+                self.has_extended_signs |= text.contains(['^', '#']);
+            }
         }
     }
 

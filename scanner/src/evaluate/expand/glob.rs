@@ -84,7 +84,7 @@ impl Shell<'_> {
             let is_plain = |c: char| !nocase && (c.is_ascii_alphanumeric() || c == '.' || c == '_');
             let start = &component[..component.len() - component.trim_start_matches(is_plain).len()];
             let end = &component[component.trim_end_matches(is_plain).len()..];
-            if compiled.is_literal() && (!ignores_case || component.starts_with("..")) {
+            if compiled.is_literal() && (!ignores_case || component == "." || component.starts_with("..")) {
                 paths.iter_mut().for_each(|path| *path = path::join(path, &pattern::unescape(component)));
                 continue;
             }

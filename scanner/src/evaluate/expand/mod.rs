@@ -46,7 +46,9 @@ impl Shell<'_> {
     pub fn expand_into(&mut self, word: &Word, fields: &mut Vec<Text>) {
         let first = fields.len();
         match &word.parts[..] {
-            parts if let Some(text) = literal(parts) => fields.push(Text::new(text)),
+            parts if let Some(text) = literal(parts).filter(|_| !self.has_extended_globs()) => {
+                fields.push(Text::new(text))
+            }
             parts if self.scope.dialect != Dialect::Posix && braces::has_braces(parts) => self.braced(parts, fields),
             parts => self.fields(parts, fields),
         }
@@ -64,7 +66,7 @@ impl Shell<'_> {
         }
         let (first, mut is_counted, mut has_range) = (fields.len(), true, false);
         let words = braces::expand(parts, |count| {
-            has_range = true;
+            has_range |= count > 0;
             is_counted &= self.counts_to(count, BRIEF_RANGE);
             is_counted || count <= BRIEF_RANGE
         });
@@ -118,7 +120,8 @@ impl Shell<'_> {
         }
         for field in pieces.split(separators) {
             let options = self.state.options;
-            let globs = field.globs && !options.surely_noglob && !(options.noglob && self.choose(2) == Some(1));
+            let is_pattern = field.globs || (field.has_extended_signs && self.has_extended_globs());
+            let globs = is_pattern && !options.surely_noglob && !(options.noglob && self.choose(2) == Some(1));
             let pattern = globs.then(|| field.pattern());
             let text = Text::flowing(field.text, pieces.flow.clone());
             match pattern {
@@ -126,6 +129,10 @@ impl Shell<'_> {
                 None => fields.push(text),
             }
         }
+    }
+
+    fn has_extended_globs(&self) -> bool {
+        self.scope.dialect == Dialect::Zsh && self.state.options.extended_glob
     }
 
     pub fn default_separators(&self) -> &'static str {

@@ -17,6 +17,7 @@ use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Text, is_known, is_open};
 
 const MOST_MATCHING_STEPS: usize = 20_000;
 const MOST_SHUFFLED: usize = 6;
+const MOST_OFFSETS: usize = 64;
 
 /// What a parameter names, before its operator.
 pub struct Selection {
@@ -100,6 +101,9 @@ impl Shell<'_> {
         if !matches!(operation, Operation::Value) {
             selection.texts = self.may_be_skipped(|shell| shell.operate(operation, &target.0, &selection, flags));
         }
+        if matches!(operation, Operation::Filter(_)) {
+            self.choose_present(&mut selection.texts);
+        }
         // With any other operator, `(M)` keeps the part that it would remove.
         if flags.iter().any(|(letter, _)| *letter == 'M') && !matches!(operation, Operation::Filter(_)) {
             selection.texts = vec![Text::unknown(Flow::of(&selection.texts))];
@@ -166,7 +170,8 @@ impl Shell<'_> {
                 });
             }
             _ if self.scope.dialect == Dialect::Zsh
-                && matches!(self.value(name), Value::Keyed(all) if all.len() > 1) =>
+                && (self.state.variables.attribute(name) == Attribute::Associative
+                    || matches!(self.value(name), Value::Keyed(all) if all.len() > 1)) =>
             {
                 (name, Spread::Joined)
             }
@@ -414,6 +419,13 @@ impl Shell<'_> {
                 None => vec![Text::unknown(Flow::of(&all))],
             };
         }
+        // Each end of a short text is tried where the offset is not known.
+        let offset = match &selection.texts[..] {
+            [text] if offset.is_none() && length.is_none() && text.is_ascii() && text.len() <= MOST_OFFSETS => {
+                self.choose(text.len() + 1).map(|at| at as i64)
+            }
+            _ => offset,
+        };
         let keeps_start = offset == Some(0) && length.is_none_or(|length| length.is_some_and(|length| length > 0));
         let has_holes = selection.texts.iter().any(|text| !is_known(text) && !is_open(text));
         let is_past_the_end = has_holes && !keeps_start && self.choose(2) == Some(1);

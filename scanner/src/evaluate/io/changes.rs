@@ -7,7 +7,7 @@ use crate::evaluate::Shell;
 use crate::evaluate::state::nodes::{Made, Node};
 use crate::loss::{Choice, Deed, Existing, Transfer};
 use crate::path::{self, Resolved};
-use crate::process::{Channel, Copying, Detail, Follow, Kind};
+use crate::process::{Channel, Copying, Detail, Follow, Kind, Packed};
 use crate::prompt_files;
 use crate::text::{ANY, FRESH, Flow, Text, is_known, is_open};
 
@@ -89,7 +89,7 @@ impl Shell<'_> {
         }
     }
 
-    pub fn write_archive(&mut self, file: &Text, members: Vec<String>, flow: Flow) {
+    pub fn write_archive(&mut self, file: &Text, members: Vec<Packed>, flow: Flow) {
         self.write(file, &Text::unknown(flow.clone()));
         let path = self.resolve(file, Follow::All);
         if self.kind(&path) == Some(Kind::File) {
@@ -98,7 +98,7 @@ impl Shell<'_> {
     }
 
     /// The members of an archive that this command made.
-    pub fn members(&mut self, archive: &str) -> Option<Rc<[String]>> {
+    pub fn members(&mut self, archive: &str) -> Option<Rc<[Packed]>> {
         let path = self.resolve(archive, Follow::All);
         if let Ok(Made::Archive(members, _)) = self.state.files.made(&path) { Some(members) } else { None }
     }
@@ -293,6 +293,10 @@ impl Shell<'_> {
             self.change(Change::MakeDirectory, target, Follow::All, Reach::Tree);
             if is_open(&to) {
                 self.change(Change::Write, target, Follow::All, Reach::Tree);
+            }
+            // A directory does not replace a file.
+            if self.kind(&to) == Some(Kind::File) && self.state.files.is_sure(&to) && !self.has_unseen_files {
+                return;
             }
             self.state.files.put(&to, made);
             for (relative, node) in self.made_under(from) {

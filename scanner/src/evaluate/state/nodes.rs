@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::joining::{MOST_VALUES, Precision, count_joined, join_texts, union};
+use crate::process::Packed;
 use crate::syntax::tree::Script;
 use crate::text::{ANY, Flow, Text};
 
@@ -19,8 +20,7 @@ pub enum Made {
     Directory,
     /// With its possible contents.
     File(Rc<[Text]>),
-    /// With the names of its members.
-    Archive(Rc<[String]>, Flow),
+    Archive(Rc<[Packed]>, Flow),
     Link(String),
     /// Another name for the file, or for each file of the tree, at this path.
     HardLink(String),
@@ -94,8 +94,8 @@ impl Made {
     }
 }
 
-fn members_of_both(mine: &[String], theirs: &[String]) -> Rc<[String]> {
+fn members_of_both(mine: &[Packed], theirs: &[Packed]) -> Rc<[Packed]> {
     count_joined((mine.len() + theirs.len()) / 4);
     let mut seen = foldhash::HashSet::default();
-    mine.iter().chain(theirs).filter(|name| seen.insert(*name)).cloned().collect()
+    mine.iter().chain(theirs).filter(|member| seen.insert(*member)).cloned().collect()
 }

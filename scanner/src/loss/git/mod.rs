@@ -281,6 +281,7 @@ impl<'r, 'a> Run<'r, 'a> {
             Operation::Remove { pathspecs, is_forced, keeps_files } => self.remove(pathspecs, *is_forced, *keeps_files),
             Operation::Move { from, to, is_forced } => self.rename(from, to, *is_forced),
             Operation::Stash(stashing) => self.stash(stashing),
+            Operation::StashStaged(pathspecs) => self.stash_staged(pathspecs),
             Operation::ApplyStash { stash, drops } => self.apply_stash(stash, *drops),
             Operation::DropStash(stash) => self.drop_stash(stash.as_deref()),
             Operation::SetReference { name, revision, is_forced } => self.set_reference(name, revision, *is_forced),

@@ -78,6 +78,8 @@ pub enum Operation {
         is_forced: bool,
     },
     Stash(Stashing),
+    /// Stashes only what is staged of these paths.
+    StashStaged(Vec<String>),
     ApplyStash {
         stash: String,
         drops: bool,
@@ -224,6 +226,7 @@ impl Operation {
             | Self::Clean(_)
             | Self::Remove { .. }
             | Self::Stash(_)
+            | Self::StashStaged(_)
             | Self::ApplyStash { .. }
             | Self::ExpireStashes
             | Self::DropStash(_)
@@ -243,9 +246,12 @@ impl Operation {
             | Self::Add { .. }
             | Self::SavePatch { .. }
             | Self::Commit(_) => false,
-            Self::Merge { .. } | Self::Pick { .. } | Self::Abort | Self::Narrow { .. } | Self::ApplyStash { .. } => {
-                false
-            }
+            Self::Merge { .. }
+            | Self::Pick { .. }
+            | Self::Abort
+            | Self::Narrow { .. }
+            | Self::StashStaged(_)
+            | Self::ApplyStash { .. } => false,
             Self::Stash(stashing) => stashing.untracked == Some(Ignored::Included),
             Self::Clean(_) | Self::ExpireStashes | Self::DropStash(_) => true,
             Self::Reset { mode, .. } => matches!(mode, ResetMode::Hard | ResetMode::Merge),

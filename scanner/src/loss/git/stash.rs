@@ -2,6 +2,7 @@
 
 use super::worktree::{Untracked, Work};
 use super::{Run, Stashing, refuse_if};
+use crate::effect::Change;
 use crate::loss::snapshot::Snapshot;
 use crate::loss::view::Hold;
 use crate::loss::{Followed, Stop};
@@ -43,6 +44,28 @@ impl Run<'_, '_> {
         for path in tracked {
             let version = if stashing.keeps_index { &index } else { &committed }.get(&path)?;
             self.put(&path, version)?;
+            self.checkout.index.set(&path, version);
+        }
+        Ok(())
+    }
+
+    pub(super) fn stash_staged(&mut self, words: &[String]) -> Followed {
+        let head = self.checkout.head_commit().ok_or(Stop::Refused)?;
+        let (committed, index) = (self.checkout.head_files()?, self.checkout.index.clone());
+        let pathspecs = self.pathspecs(words)?;
+        let staged: Vec<String> =
+            index.differences(&committed)?.into_iter().filter(|path| pathspecs.cover(path)).collect();
+        refuse_if(staged.is_empty())?;
+        let parents = [head, self.checkout.commit([head], index.clone())];
+        let stash = self.checkout.commit(parents, index.clone());
+        self.checkout.stashes.insert(0, stash);
+        for path in staged {
+            let version = committed.get(&path)?;
+            // The staged change is patched out of a file that has others, which stay.
+            match self.work(&path)?.version() == index.get(&path)? {
+                true => self.put(&path, version)?,
+                false => self.changed.push((path::join(&self.top, &path), Change::Write)),
+            }
             self.checkout.index.set(&path, version);
         }
         Ok(())

@@ -6,14 +6,14 @@ use crate::effect::{Change, Reach};
 use crate::loss::{Choice, Deed, Existing};
 use crate::path::{self, Resolved};
 use crate::pattern;
-use crate::process::{Adding, Channel, Detail, Fate, Follow, Kind, MOST_WORDS, Manner, Process, Stream};
+use crate::process::{Adding, Channel, Detail, Fate, Follow, Kind, MOST_WORDS, Manner, Packed, Process, Stream};
 use crate::text::{Flow, Text};
 
 const MOST_UNPACKED: usize = 200;
 
 /// What goes into an archive.
 pub struct Packing {
-    pub names: Vec<String>,
+    members: Vec<Packed>,
     flow: Flow,
     /// The files and trees that it has whole.
     sources: Vec<Text>,
@@ -23,7 +23,7 @@ pub struct Packing {
 
 impl Packing {
     pub fn of(process: &mut dyn Process<'_>, members: &[Text], excluded: &[&Text]) -> Self {
-        let (mut names, mut flow, mut sources) = (Vec::new(), Flow::default(), Vec::new());
+        let (mut packed, mut flow, mut sources) = (Vec::new(), Flow::default(), Vec::new());
         for member in members {
             if !process.spend(2) {
                 break;
@@ -33,10 +33,11 @@ impl Packing {
                 continue;
             }
             let skips = |relative: &str| is_excluded(excluded, &path::join(member, relative));
-            flow.add(&read_tree_except(process, member, skips));
+            let own = read_tree_except(process, member, skips);
+            flow.add(&own);
             let top = process.resolve(member, Follow::Parents);
             // What is not there yet may be by then.
-            names.extend(process.kind(&top).is_none().then(|| member.value.clone()));
+            packed.extend(process.kind(&top).is_none().then(|| Packed { name: member.value.clone(), secret: None }));
             let mut files = Vec::new();
             process.walk(&top, Follow::Parents, &mut |_, relative, _, kind| {
                 files.extend(
@@ -45,14 +46,20 @@ impl Packing {
                 !skips(relative)
             });
             let files = process.gather(files, MOST_WORDS);
-            names.extend(files.iter().map(|file| file.value.clone()));
+            for file in &files {
+                let secret = own.secret.as_ref().and_then(|_| {
+                    let real = process.resolve(file, Follow::All);
+                    process.peek(&real, Detail::Flow).flow.exposes().cloned()
+                });
+                packed.push(Packed { name: file.value.clone(), secret });
+            }
             sources.extend(if excluded.is_empty() { vec![member.clone()] } else { files });
         }
-        Self { names, flow, sources, is_added: true }
+        Self { members: packed, flow, sources, is_added: true }
     }
 
-    pub fn keep_base_names(&mut self) {
-        self.names.iter_mut().for_each(|name| *name = path::base_name(name).into());
+    pub fn rename(&mut self, renamed: impl Fn(&str) -> String) {
+        self.members.iter_mut().for_each(|member| member.name = renamed(&member.name));
     }
 
     /// Writes the archive to a file, or to standard output.
@@ -67,7 +74,7 @@ impl Packing {
             true => process.account(Fate::Done(Deed::Edit(path.to_string())), &file),
             false => process.write(&file, &Text::default()),
         }
-        process.add_to(&file, &Text::unknown(self.flow), Adding::Members(self.names));
+        process.add_to(&file, &Text::unknown(self.flow), Adding::Members(self.members));
         self.sources
             .iter()
             .for_each(|source| process.account(Fate::Included { follow: Follow::Parents, into: &path }, source));
@@ -124,22 +131,14 @@ pub fn extract(
         }
         return;
     };
-    // The content names one secret only. Its place tells where the members were packed, and so where to look for more.
-    let first = content.flow.secret.clone();
-    let packed_in = first.as_deref().and_then(|secret| {
-        members.iter().find_map(|member| secret.strip_suffix(member.trim_start_matches("./"))?.strip_suffix('/'))
-    });
-    for (member, name) in members.iter().filter(|name| is_wanted(name)).filter_map(|own| Some((own, renamed(own)?))) {
-        let secret = first.clone().filter(|secret| path::base_name(secret) == path::base_name(&name)).or_else(|| {
-            let original = process.resolve(&path::from(packed_in?, member), Follow::Parents);
-            process.peek(&original, Detail::Flow).flow.secret
-        });
+    for member in members.iter().filter(|member| is_wanted(&member.name)) {
+        let (Some(name), secret) = (renamed(&member.name), member.secret.clone()) else { continue };
         process.make_directory(&source.with(path::parent(&name)));
         let (file, content) = (source.with(name).picked(), Text::unknown(Flow { secret, ..content.flow.clone() }));
         if replaces { process.write(&file, &content) } else { process.add_to(&file, &content, Adding::InPlace) }
     }
     // Which member is which is not followed, so all that was packed is taken to be under the first one's top.
-    if let Some(top) = members.first().and_then(|name| renamed(name)).filter(|_| wanted.is_empty()) {
+    if let Some(top) = members.first().and_then(|member| renamed(&member.name)).filter(|_| wanted.is_empty()) {
         let top = top.split('/').find(|name| *name != ".").unwrap_or_default();
         let into = process.resolve(top, Follow::All);
         process.account(Fate::Included { follow: Follow::All, into: &into }, &source);

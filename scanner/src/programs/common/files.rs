@@ -1,8 +1,11 @@
 //! What programs ask about files and do to them, in terms of [`Process`].
 
 use crate::effect::{Form, Hazard, TOO_LARGE};
+use crate::loss::Existing;
 use crate::path::Resolved;
-use crate::process::{Adding, Conduct, Detail, Follow, Kind, Process, Property, Report, SecretFiles, Skipping};
+use crate::process::{
+    Adding, Conduct, Copying, Detail, Fate, Follow, Kind, Manner, Process, Property, Report, SecretFiles, Skipping,
+};
 use crate::text::{Flow, Text};
 
 pub fn edit_in_place(process: &mut dyn Process<'_>, program: &'static str, files: &[Text]) {
@@ -66,10 +69,15 @@ pub fn is_binary(process: &mut dyn Process<'_>, path: &Resolved) -> bool {
 
 /// Whether a file that the command has not touched is empty, where the disk tells.
 pub fn is_empty_file(process: &mut dyn Process<'_>, path: &Resolved) -> Option<bool> {
+    size_on_disk(process, path).map(|size| size == 0)
+}
+
+/// The size of a file that the command has not touched.
+pub fn size_on_disk(process: &mut dyn Process<'_>, path: &Resolved) -> Option<u64> {
     if !process.is(path, Property::Untouched) || !process.spend(1) {
         return None;
     }
-    Some(process.surroundings().disk.metadata(path)?.size == 0)
+    Some(process.surroundings().disk.metadata(path)?.size)
 }
 
 fn is_untouched_file(process: &mut dyn Process<'_>, path: &Resolved) -> bool {
@@ -79,6 +87,24 @@ fn is_untouched_file(process: &mut dyn Process<'_>, path: &Resolved) -> bool {
 /// Edits a file in a way that is not followed.
 pub fn edit(process: &mut dyn Process<'_>, file: &Text) {
     edit_adding(process, file, &Flow::default());
+}
+
+/// Tells that none of a file's content may be left by the edit that follows.
+pub fn note_emptied(process: &mut dyn Process<'_>, file: &Text) {
+    let path = process.resolve(file, Follow::All);
+    process.account(Fate::Emptied(&path), file);
+}
+
+/// An editor that writes a new file in place of a link leaves a copy there of what the link led to.
+pub fn replace_links(process: &mut dyn Process<'_>, files: &[Text]) {
+    for link in files {
+        if kind_of(process, link, Follow::Parents) == Some(Kind::Link) {
+            let target = link.with(process.resolve(link, Follow::All));
+            process.within(Manner::Unrecorded, &mut |process| {
+                process.copy(&target, link, Copying::Entry, Existing::Replaced)
+            });
+        }
+    }
 }
 
 /// As [`edit`], where something flows into the file.

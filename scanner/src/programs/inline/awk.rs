@@ -1,7 +1,8 @@
 //! awk. It has no file functions: it redirects `print` and `getline` as a shell would.
 
+use super::arguments::tokenize_with;
 use super::calls::{Code, Operation, handed_in};
-use super::tokens::{Syntax, Token, tokenize};
+use super::tokens::{Syntax, Token};
 use super::untyped::{Reader, first_argument, split_arguments};
 use crate::text::{NUMBER, Text};
 
@@ -41,7 +42,7 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, assignments: &[Text], input:
             .extend(line.split_whitespace().enumerate().map(|(at, field)| (format!("${}", at + 1), input.with(field))));
     }
     reader.variables.extend(files.first().filter(|_| files.len() == 1).map(|file| ("FILENAME".into(), file.clone())));
-    let tokens = tokenize(source, Syntax::Awk);
+    let tokens = tokenize_with(source, Syntax::Awk, &arguments);
     reader.statements(&tokens, 0);
     redirect(&mut reader, &tokens);
     // A function's redirects are made again for each call of it, with its parameters.

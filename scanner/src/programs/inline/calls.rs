@@ -57,6 +57,8 @@ pub struct Code<'c, 's> {
     computes: bool,
     pub deletes_unknown: bool,
     pub has_globs: bool,
+    /// The trees of which it visits each file.
+    pub walked: Vec<Text>,
     decodes: bool,
     runs_unknown_text: bool,
     /// The file that was last opened for writing.
@@ -87,6 +89,7 @@ impl<'c, 's> Code<'c, 's> {
             computes: false,
             deletes_unknown: false,
             has_globs,
+            walked: Vec::new(),
             decodes: false,
             runs_unknown_text: false,
             output: None,
@@ -139,7 +142,7 @@ impl<'c, 's> Code<'c, 's> {
         if text.flow.handed_in {
             return Text { span: self.source.span, ..text.clone() };
         }
-        self.computes |= is_open(text);
+        self.computes |= is_open(text) || text.flow.partial;
         let directory = text.strip_suffix(ANY).filter(|directory| directory.ends_with('/') && !is_open(directory));
         self.directories.extend(directory.filter(|_| self.directories.len() < 8).map(str::to_owned));
         Text { span: self.source.span, ..text.with(text.replace([ANY, NAME], &FRESH.to_string())) }
@@ -176,7 +179,7 @@ impl<'c, 's> Code<'c, 's> {
                 }
             }
             Operation::Delete | Operation::DeleteTree => {
-                self.deletes_unknown |= is_open(first);
+                self.deletes_unknown |= is_open(first) || first.flow.partial;
                 let (file, reach) =
                     (self.settled(first), if operation == Operation::Delete { Reach::Entry } else { Reach::Tree });
                 self.process.delete(&file, reach);
@@ -270,6 +273,23 @@ impl<'c, 's> Code<'c, 's> {
         });
         self.process.print(&output);
         Text::unknown(output.flow)
+    }
+
+    /// Code that walks a tree, and deletes what cannot be worked out, is taken to delete the files that it picks there.
+    pub fn sweep_walked(&mut self, endings: impl FnOnce() -> Vec<String>) {
+        if !self.deletes_unknown || self.walked.is_empty() {
+            return;
+        }
+        for ending in endings() {
+            for top in &self.walked {
+                let top = Text { span: self.source.span, ..top.clone() };
+                if ending.is_empty() {
+                    self.process.change(Change::Delete, &top, Follow::All, Reach::Inside);
+                }
+                let shape = self.process.resolve(&top, Follow::All).join(&format!("{ANY}{ending}"));
+                self.process.account(Fate::Done(Deed::Remove(shape.into(), Reach::Entry, Choice::Swept)), &top);
+            }
+        }
     }
 
     pub fn finish(mut self, arguments: &[Text]) {

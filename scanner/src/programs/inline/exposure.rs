@@ -1,7 +1,8 @@
 //! Which secret variables an expression gives away, in the languages that are read by their tokens.
 
+use super::arguments::tokenize_with;
+use super::tokens::Syntax;
 use super::tokens::Token::{self, Name, Sign};
-use super::tokens::{Syntax, tokenize};
 use super::untyped::{PRINTS, Reader, first_argument, split_arguments};
 use crate::process::{Circumstance, View};
 use crate::syntax::tree::is_name;
@@ -13,8 +14,7 @@ const OBJECTS: &str = "ENV $ENV ENVIRON $_ENV $_SERVER getenv";
 const GETTERS: &str = "get fetch";
 /// Methods of it which give values.
 const LISTERS: &str = "toObject to_h to_hash to_a inspect each each_pair each_value values map select filter reject \
-                       sort \
-    sort_by to_json to_yaml find_all";
+    sort sort_by to_json to_yaml find_all";
 /// What follows these tells nothing of a value.
 const TESTS: &str = "typeof defined exists keys in if unless";
 const MEASURES: &str = "length size bytesize nil empty present blank keys key include has has_key startsWith endsWith \
@@ -22,9 +22,8 @@ const MEASURES: &str = "length size bytesize nil empty present blank keys key in
 /// Functions whose result holds what they are given. Any other only uses a credential.
 const TRANSPARENT: &str = "stringify String from btoa inspect format entries values assign fromEntries join concat \
     sprintf Dumper dump json_encode base64_encode encode_base64 encode64 strict_encode64 generate pretty_generate \
-    implode \
-    substr reverse strrev uc lc toupper tolower trim sort map encodeURIComponent URLSearchParams http_build_query \
-    print printf say puts p pp echo log error info write var_dump var_export print_r";
+    implode substr reverse strrev uc lc toupper tolower trim sort map encodeURIComponent URLSearchParams \
+    http_build_query print printf say puts p pp echo log error info write var_dump var_export print_r";
 
 impl Reader<'_, '_, '_> {
     /// The credential that the value of an expression may hold.
@@ -37,9 +36,7 @@ impl Reader<'_, '_, '_> {
                 [Token::String(text, true), Name(name), ..] if text.ends_with("#{ENV[") => {
                     (self.code.process.variable(name).unwrap_or_default().flow, 2)
                 }
-                [Name("argv" | "$argv" | "ARGV" | "$ARGV"), Sign('['), Name(_), Sign(']'), ..] => {
-                    (self.value(&tokens[at..at + 4], 1).flow, 4)
-                }
+                [Token::Argument(..), ..] => (self.value(&tokens[at..=at], 1).flow, 1),
                 [Token::String(text, true), ..] => (self.exposed_in_string(text), 1),
                 [Token::String(text, false), ..] => (self.code.flow_of_literal(text), 1),
                 _ if let Some(found) = self.environment_at(tokens, at) => found,
@@ -71,7 +68,7 @@ impl Reader<'_, '_, '_> {
                 }
                 None => &text[at..at + 1 + crate::syntax::tree::name_length(rest)],
             };
-            let mut tokens = tokenize(expression, self.syntax);
+            let mut tokens = tokenize_with(expression, self.syntax, self.arguments);
             tokens.iter_mut().for_each(|token| {
                 if let Token::String(_, fills) = token {
                     *fills = false;
@@ -129,7 +126,7 @@ impl Reader<'_, '_, '_> {
                 (true, split_arguments(inside, true).into_iter().skip(1).take(1).collect())
             }
             [Sign('('), inside @ ..] if prints() => (false, split_arguments(inside, true)),
-            rest @ [Name(_) | Token::String(..) | Sign('%' | '\\'), ..] if prints() => {
+            rest @ [Name(_) | Token::String(..) | Token::Argument(..) | Sign('%' | '\\'), ..] if prints() => {
                 (false, split_arguments(rest, false))
             }
             _ => return self.note_environment(tokens, at),

@@ -1,11 +1,13 @@
 //! Interpreters: finds their program text, on the command line, on standard input or in the entry script.
 
+mod arguments;
 pub mod awk;
 pub mod calls;
 pub mod exposure;
 pub mod python;
 pub mod tokens;
 pub mod untyped;
+mod walks;
 
 use super::Call;
 use super::secrets::run_unknown;

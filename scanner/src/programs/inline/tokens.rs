@@ -21,6 +21,15 @@ pub enum Token<'s> {
     /// With its sigil, if it has one.
     Name(&'s str),
     Sign(char),
+    /// The program's argument at this position.
+    Argument(usize, Certainty),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    Sure,
+    /// The code may get to other arguments at the same place.
+    OrAnother,
 }
 
 pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
@@ -32,7 +41,7 @@ pub fn tokenize(source: &str, syntax: Syntax) -> Vec<Token<'_>> {
             None => true,
             Some(Token::Sign(sign)) => !")]".contains(*sign),
             Some(Token::Name(word)) => matches!(*word, "return" | "split" | "if" | "unless" | "and" | "or"),
-            Some(Token::String(..) | Token::Command(_)) => false,
+            Some(Token::String(..) | Token::Command(_) | Token::Argument(..)) => false,
         };
         rest = match first {
             ' ' | '\t' | '\r' => after,

@@ -4,8 +4,10 @@
 
 use std::collections::HashMap;
 
+use super::arguments::tokenize_with;
 use super::calls::{Code, Operation};
-use super::tokens::{Syntax, Token, tokenize};
+use super::tokens::{Certainty, Syntax, Token};
+use super::walks::picked_endings;
 use crate::path;
 use crate::process::{Conduct, Detail, Follow, StartedShell};
 use crate::programs::common::environment::{home_of_user, load};
@@ -72,8 +74,9 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], syntax: 
         posted: Flow::default(),
         pipes: HashMap::new(),
     };
-    let tokens = tokenize(source, syntax);
+    let tokens = tokenize_with(source, syntax, arguments);
     let mentions = |names: &str| tokens.iter().any(|token| matches!(token, Token::Name(name) if is_among(name, names)));
+    // Perl's `<*.txt>` is a glob without the word.
     reader.code.has_globs |= mentions("glob");
     reader.code.has_socket = mentions(SOCKETS) || (mentions("connect") && source.contains("net"));
     if mentions("stdin STDIN") || source.contains("(0") {
@@ -90,6 +93,7 @@ pub fn read(code: &mut Code<'_, '_>, source: &Text, arguments: &[Text], syntax: 
         load(reader.code.process, &Text::new(".env"));
     }
     reader.statements(&tokens, 0);
+    reader.code.sweep_walked(|| picked_endings(source, &tokens));
     let (printed, posted) = (reader.printed.with(&reader.flow), reader.posted);
     let read = [Text::unknown(reader.flow)];
     if code.has_socket {
@@ -194,7 +198,7 @@ impl Reader<'_, '_, '_> {
                     let owner = if let (Some(Token::Name(owner)), true) = (owner, is_method) { owner } else { "" };
                     self.named_call(owner, name.trim_end_matches("Sync"), rest, depth);
                 }
-                (Token::Sign(_), _) => {}
+                (Token::Sign(_) | Token::Argument(..), _) => {}
             }
         }
     }
@@ -214,7 +218,9 @@ impl Reader<'_, '_, '_> {
     fn named_call(&mut self, owner: &str, name: &str, rest: &[Token<'_>], depth: usize) {
         let mut arguments = match rest {
             [Token::Sign('('), inside @ ..] => split_arguments(inside, true),
-            [Token::String(..) | Token::Name(_), ..] if matches!(self.syntax, Syntax::Perl | Syntax::Ruby) => {
+            [Token::String(..) | Token::Name(_) | Token::Argument(..), ..]
+                if matches!(self.syntax, Syntax::Perl | Syntax::Ruby) =>
+            {
                 split_arguments(rest, false)
             }
             _ => {
@@ -234,7 +240,7 @@ impl Reader<'_, '_, '_> {
             ("exec", _) if owner == "regex" => {}
             ("eval" | "Function" | "instance_eval", _) => match self.value(arguments[0], 0) {
                 source if is_known(&source) && depth < MOST_DEPTH => {
-                    self.statements(&tokenize(&source, self.syntax), depth + 1)
+                    self.statements(&tokenize_with(&source, self.syntax, self.arguments), depth + 1)
                 }
                 source if is_known(&source) => self.code.refuse_deeper(&source),
                 source => drop(self.code.perform(
@@ -248,6 +254,10 @@ impl Reader<'_, '_, '_> {
             }
             ("open" | "sysopen", _) if self.syntax == Syntax::Perl => {
                 self.perl_open(arguments[0].last(), &arguments[1..], name == "sysopen")
+            }
+            ("find" | "finddepth", _) if self.syntax == Syntax::Perl || owner == "Find" => {
+                let tops: Vec<Text> = arguments.iter().map(|top| self.value(top, 0)).collect();
+                self.code.walked.extend(tops.into_iter().filter(|top| is_known(top) && !top.is_empty()));
             }
             ("new", _) if owner == "File" => self.call(Operation::Open, &arguments),
             (_, Some(operation @ (Operation::Delete | Operation::DeleteTree)))
@@ -397,18 +407,10 @@ impl Reader<'_, '_, '_> {
                     tokens = rest;
                     self.environment(name)
                 }
-                (
-                    Name(list @ ("argv" | "$argv" | "ARGV" | "$ARGV")),
-                    [Sign('['), Name(index), Sign(']'), rest @ ..],
-                ) => {
-                    tokens = rest;
-                    // node counts itself, and Perl and Ruby do not count the script.
-                    let node_script = self.syntax == Syntax::JavaScript
-                        && self.arguments.first().is_some_and(|first| &**first != "-c");
-                    let at = index.parse::<usize>().ok().and_then(|at| {
-                        (at.saturating_add(usize::from(list.ends_with("ARGV")))).checked_sub(usize::from(node_script))
-                    });
-                    at.and_then(|at| self.arguments.get(at)).cloned().unwrap_or_else(|| Text::new(ANY))
+                (Token::Argument(at, certainty), _) => {
+                    let mut argument = self.arguments[*at].clone();
+                    argument.flow.partial |= *certainty == Certainty::OrAnother;
+                    argument
                 }
                 (Name("homedir" | "home"), _) => home_of_user(self.code.process),
                 (Name("cwd" | "pwd" | "getcwd" | "__dirname" | "__DIR__"), _) => Text::new("."),

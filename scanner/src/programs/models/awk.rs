@@ -3,7 +3,7 @@
 use crate::effect::Cause;
 use crate::loss::Existing;
 use crate::process::{Copying, Detail, Process, Report, StartedShell};
-use crate::programs::common::files::edit_in_place;
+use crate::programs::common::files::{edit_adding, edit_in_place};
 use crate::programs::common::filters::{computed, each_line, prints_only_names};
 use crate::programs::common::streams::read_all;
 use crate::programs::inline::awk::top_level;
@@ -11,7 +11,7 @@ use crate::programs::inline::calls::{Code, handed_in};
 use crate::programs::inline::tokens::{Syntax, Token, tokenize};
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row, inline};
-use crate::text::{ANY, Text};
+use crate::text::{ANY, Flow, Text};
 
 const DUMP_VARIABLES: Flag = Flag::new("-d? --dump-variables?").role(Role::Log);
 const SOURCE: Flag = Flag::new("-e= --source=");
@@ -66,17 +66,29 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
         true => Text::default(),
         false => read_all(process, &files, Detail::exact_if(runs_input && files.is_empty())),
     };
-    let mut code = Code::new(process, &source);
-    inline::awk::read(&mut code, &source, &assignments, &input, &files);
-    code.finish(&assignments.iter().filter_map(|word| Some(word.with(word.split_once('=')?.1))).collect::<Vec<_>>());
-    if call.values(INCLUDE).any(|library| library.starts_with("inplace")) {
-        edit_in_place(process, "awk", &files);
-        let is_suffix = |(name, _): &(&str, &str)| matches!(*name, "inplace::suffix" | "INPLACE_SUFFIX");
-        let given = call.values(ASSIGN).chain(operands).filter_map(|word| word.split_once('='));
-        for (_, suffix) in given.filter(is_suffix).filter(|(_, suffix)| !suffix.is_empty()) {
-            files.iter().for_each(|file| {
-                process.copy(file, &file.with([file, suffix].concat()), Copying::Entry, Existing::Replaced)
-            });
+    let mut interpret = |process: &mut dyn Process<'_>| {
+        let mut code = Code::new(process, &source);
+        inline::awk::read(&mut code, &source, &assignments, &input, &files);
+        code.finish(&Vec::from_iter(assignments.iter().filter_map(|word| Some(word.with(word.split_once('=')?.1)))));
+    };
+    if !call.values(INCLUDE).any(|library| library.starts_with("inplace")) {
+        return interpret(process);
+    }
+    // What the rules print goes into the files, if there are any.
+    let prints_elsewhere = ["BEGIN", "END", "/dev/", "|", "system", "inplace::enable"];
+    if files.is_empty() || prints_elsewhere.iter().any(|sign| call.arguments.iter().any(|word| word.contains(sign))) {
+        interpret(process);
+    } else {
+        let printed = process.capture(&mut interpret);
+        let added = Flow { credential: printed.flow.credential, ..Flow::default() };
+        files.iter().filter(|_| added.credential.is_some()).for_each(|file| edit_adding(process, file, &added));
+    }
+    edit_in_place(process, "awk", &files);
+    let is_suffix = |(name, _): &(&str, &str)| matches!(*name, "inplace::suffix" | "INPLACE_SUFFIX");
+    let given = call.values(ASSIGN).chain(operands).filter_map(|word| word.split_once('='));
+    for (_, suffix) in given.filter(is_suffix).filter(|(_, suffix)| !suffix.is_empty()) {
+        for file in &files {
+            process.copy(file, &file.with([file, suffix].concat()), Copying::Entry, Existing::Replaced);
         }
     }
 }
@@ -98,7 +110,7 @@ fn prints_only_first_field(source: &str) -> bool {
     let is_plain = |at: usize| match printed[at] {
         Name("$1" | "length") | Token::String(..) | Sign(',' | '(' | ')') => true,
         Name(_) => printed[..at].ends_with(&[Name("length"), Sign('(')]),
-        Sign(_) | Token::Command(_) => false,
+        Sign(_) | Token::Command(_) | Token::Argument(..) => false,
     };
     !printed.is_empty() && (0..printed.len()).all(is_plain)
 }
@@ -114,7 +126,8 @@ fn only_begins(source: &str) -> bool {
     top_level(&tokens).skip(1).all(|at| tokens[at] == Token::Sign('\n'))
         && tokens.iter().filter(|token| **token == Token::Sign('{')).count() == 1
         && !(1..tokens.len()).any(reads)
-        && !["/dev/", "\"-\"", "ARGV"].iter().any(|name| source.replace("/dev/null", "").contains(name))
+        && !["/dev/", "\"-\""].iter().any(|name| source.replace("/dev/null", "").contains(name))
+        && !(source.contains("ARGV") && source.contains("getline"))
 }
 
 /// awk's `{ print $number }`.

@@ -1,26 +1,29 @@
 //! `cp`.
 
-use crate::process::{Copying, Follow, Process};
+use crate::process::{Adding, Copying, Follow, Process};
 use crate::programs::common::landing::{
     BACKUP, Landing, MAKE_BACKUP, NO_TARGET_DIRECTORY, PARENTS, SUFFIX, TARGET_DIRECTORY, land, landings,
 };
 use crate::programs::common::overwriting::{INTERACTIVE, NO_CLOBBER, UPDATE, UPDATE_OLDER, existing, is_in_the_way};
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row};
+use crate::text::Text;
 
 const NO_DEREFERENCE: Flag = Flag::new("-d -P --no-dereference");
 const DEREFERENCE: Flag = Flag::new("-L --dereference");
 const LINK: Flag = Flag::new("-l --link");
 const ARCHIVE: Flag = Flag::new("-a --archive").role(Role::Recursive);
+const ATTRIBUTES_ONLY: Flag = Flag::new("--attributes-only");
+const REMOVE_DESTINATION: Flag = Flag::new("--remove-destination");
 const SYMBOLIC_LINK: Flag = Flag::new("-s --symbolic-link");
 
 const GNU: Row = row("cp gcp", "cp -r src build\ncp --parents src/main.py build\ncp -a src/. build")
     .options(&[("-r -R --recursive", Role::Recursive)])
     .flags(&[
         TARGET_DIRECTORY, NO_TARGET_DIRECTORY, PARENTS, MAKE_BACKUP, BACKUP, SUFFIX, NO_CLOBBER, INTERACTIVE, UPDATE,
-        UPDATE_OLDER, NO_DEREFERENCE, DEREFERENCE, LINK, ARCHIVE, SYMBOLIC_LINK,
+        UPDATE_OLDER, NO_DEREFERENCE, DEREFERENCE, LINK, ARCHIVE, SYMBOLIC_LINK, ATTRIBUTES_ONLY, REMOVE_DESTINATION,
     ])
-    .also("--remove-destination --preserve? --no-preserve= --sparse=")
+    .also("--preserve? --no-preserve= --sparse=")
     .model(run);
 
 pub const ROWS: &[Row] = &[GNU.on_macos(&GNU.model(run_bsd))];
@@ -49,7 +52,9 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
             () if keeps_links => Copying::Tree,
             () => Copying::Content,
         };
-        if !is_in_the_way(process, call, existing, &target) {
+        if copying == Copying::Content && call.has(ATTRIBUTES_ONLY) && !call.has(REMOVE_DESTINATION) {
+            process.add_to(&target, &Text::default(), Adding::AtEnd);
+        } else if !is_in_the_way(process, call, existing, &target) {
             land(process, existing, &source, &target, copying);
         }
     }

@@ -10,13 +10,14 @@ use crate::programs::{Call, Flag, Role, Row};
 use crate::text::{ANY, Text};
 
 const ARCHIVE: Flag = Flag::new("-F= -I= -O= --file=");
+const APPEND: Flag = Flag::new("-A --append");
 const LIST: Flag = Flag::new("-t --list");
 const EXTRACT: Flag = Flag::new("-i --extract");
 const PASS_THROUGH: Flag = Flag::new("-p --pass-through");
 
 pub const ROWS: &[Row] = &[row("cpio", "echo notes.txt | cpio -pd build")
     .options(&[("-D= --directory=", Role::Enter)])
-    .flags(&[ARCHIVE, LIST, EXTRACT, PASS_THROUGH])
+    .flags(&[APPEND, ARCHIVE, LIST, EXTRACT, PASS_THROUGH])
     .also("-o -H= -R= -E= --pattern-file= --rsh-command= --create --format=")
     .model(run)];
 
@@ -36,6 +37,10 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
         Some(directory) => members.iter().for_each(|member| {
             process.copy(member, &directory.with(path::join(directory, member)), Copying::Entry, Existing::Replaced);
         }),
-        None => Packing::of(process, &members, &[]).write(process, archive),
+        None => {
+            let mut packing = Packing::of(process, &members, &[]);
+            packing.is_added = call.has(APPEND);
+            packing.write(process, archive);
+        }
     }
 }

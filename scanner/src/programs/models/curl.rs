@@ -1,5 +1,7 @@
 //! `curl`: what it sends, and where the answer goes.
 
+use percent_encoding::percent_decode;
+
 use crate::effect::is_loopback;
 use crate::path;
 use crate::process::{Detail, Process};
@@ -8,7 +10,8 @@ use crate::programs::common::network::{download, host_of, instructions, remote_n
 use crate::programs::common::streams::{print_or_write, read_all};
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row};
-use crate::text::{ANY, Text};
+use crate::spelling::{self, Spelled};
+use crate::text::{ANY, Text, is_known};
 
 const CONFIG: Flag = Flag::new("-K= --config=").role(Role::Use);
 const HEADER: Flag = Flag::new("-H= --header=");
@@ -58,7 +61,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     let urls: Vec<&Text> = all.iter().filter(|(role, _)| *role == Role::Host).map(|(_, url)| *url).collect();
     let mut answer = Text::default();
     for url in &urls {
-        let Some(file) = url.strip_prefix("file://").map(|file| url.with(file.trim_start_matches("localhost"))) else {
+        let Some(file) = local_file(url) else {
             // With these, the address no longer says where the request goes.
             let is_rerouted = is_loopback(host_of(url)) && call.has(REROUTE);
             send_by_roles(process, &if is_rerouted { url.with(ANY) } else { (*url).clone() }, &all);
@@ -85,6 +88,18 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
         outputs.iter_mut().for_each(|output| output.value = path::join(directory, output));
     }
     print_or_write(process, outputs.iter(), &answer);
+}
+
+/// The path in a `file:` address.
+fn local_file(url: &Text) -> Option<Text> {
+    let rest =
+        url.get(.."file:".len()).filter(|scheme| scheme.eq_ignore_ascii_case("file:")).map(|own| &url[own.len()..])?;
+    let rest = ["//localhost", "//127.0.0.1", "//"].iter().find_map(|host| rest.strip_prefix(host)).unwrap_or(rest);
+    let file = rest.split(['?', '#']).next().unwrap_or_default();
+    Some(url.with(match is_known(file) {
+        true => Spelled::of(Vec::from_iter(percent_decode(&spelling::bytes(file)))).into(),
+        false => file.to_owned(),
+    }))
 }
 
 /// The options in a file of curl's.

@@ -55,8 +55,7 @@ const RUN: Row = row("docker", "")
         "-a= -c= -h= -l= -m= -p= -u= --add-host= --annotation= --attach= --blkio-weight= --cap-add= --cap-drop= \
            --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= --cpu-shares= --cpus= --cpuset-cpus= \
            --cpuset-mems= --detach-keys= --device= --dns= --dns-option= --dns-search= --domainname= --env-file= \
-           --expose= \
-           --gpus= --group-add= --health-cmd= --health-interval= --health-retries= --health-start-period= \
+           --expose= --gpus= --group-add= --health-cmd= --health-interval= --health-retries= --health-start-period= \
            --health-timeout= --hostname= --index= --ip= --ip6= --ipc= --isolation= --label= --label-file= --link= \
            --log-driver= --log-opt= --mac-address= --memory= --memory-reservation= --memory-swap= --net= --network= \
            --network-alias= --oom-score-adj= --pid= --pids-limit= --platform= --pod= --publish= --pull= --restart= \

@@ -1,8 +1,8 @@
 //! `ed`, `vi` and other editors, driven by commands.
 
 use crate::pattern;
-use crate::process::{Adding, Detail, Fate, Follow, Process, StartedShell};
-use crate::programs::common::files::edit;
+use crate::process::{Adding, Detail, Process, StartedShell};
+use crate::programs::common::files::{edit, note_emptied};
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row, unknown};
 use crate::text::{ANY, Text, is_among};
@@ -51,10 +51,13 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     }
     // ed takes a backslash as it is, and vi as a quote.
     let named = |file: &str| script.with(if call.row.name() == "ed" { file.into() } else { pattern::unescape(file) });
-    for line in script
-        .split(['\n', '|'])
-        .map(|line| line.trim_start_matches(|c: char| c.is_ascii_digit() || " :,$%.".contains(c)))
-    {
+    // The files that a command may be for, and those that have had every line taken out.
+    let (mut open, mut emptied) = (0..files.len(), vec![false; files.len()]);
+    for line in script.split(['\n', '|']) {
+        if is_among(line.trim().trim_start_matches(':'), EMPTYING) {
+            emptied[std::mem::take(&mut open)].fill(true);
+        }
+        let line = line.trim_start_matches(|c: char| c.is_ascii_digit() || " :,$%.".contains(c));
         let line = line.strip_prefix("silent").map_or(line, |rest| rest.trim_start_matches(['!', ' ']));
         let (verb, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         let argument = rest.trim_start_matches(['!', '>', ' ']);
@@ -77,9 +80,11 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
             }
             "p" | "print" | "n" | "l" => prints = true,
             "e" | "edit" if !argument.is_empty() => {
+                (open, renamed) = (files.len()..files.len() + 1, None);
                 files.push(named(argument));
-                renamed = None;
+                emptied.push(false);
             }
+            "b" | "bp" | "bn" | "buffer" | "prev" | "first" if process.spend(files.len() / 64) => open = 0..files.len(),
             "f" | "file" if !argument.is_empty() => renamed = Some(named(argument)),
             "r" | "read" => drop(unknown::hand(process, &script.with(argument))),
             _ if line.starts_with('(') || line.contains("call ") => {
@@ -94,15 +99,14 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     }
     // What was not followed may save under the new name.
     files.extend(renamed.filter(|_| saves));
-    let empties = script.split(['\n', '|']).any(|line| is_among(line.trim().trim_start_matches(':'), EMPTYING));
-    for file in &files {
+    emptied.resize(files.len(), emptied.contains(&true));
+    for (file, is_emptied) in files.iter().zip(emptied) {
         if prints || !saves {
             let content = process.read(file, Detail::Flow);
             process.print(&content);
         }
-        if saves && empties {
-            let path = process.resolve(file, Follow::All);
-            process.account(Fate::Emptied(&path), file);
+        if saves && is_emptied {
+            note_emptied(process, file);
         }
         if saves {
             edit(process, file);

@@ -55,7 +55,7 @@ pub const ROWS: &[Row] = &[
     compressor("gzip gunzip pigz unpigz", "gzip notes.txt\ngzip -k notes.txt; gunzip -f notes.txt.gz")
         .options(&[("-r --recursive", Role::Recursive), ("--license", Role::DryRun)]),
     compressor("bzip2 bunzip2 pbzip2", "bzip2 notes.txt").options(&[("--license", Role::DryRun)]),
-    compressor("xz unxz lzma unlzma", "xz notes.txt").options(&[("--long-help", Role::DryRun)]),
+    compressor("xz unxz lzma unlzma", "xz notes.txt").options(&[("-H --long-help", Role::DryRun)]),
     compressor("zstd unzstd zstdmt pzstd", "zstd -q notes.txt -o build/out")
         .options(&[("-r", Role::Recursive), ("--trace=", Role::Log)])
         .flags(&[TEST, DECOMPRESS, COMPRESS, STDOUT, FORMAT, OUTPUT_DIR_MIRROR, OUTPUT_DIR_FLAT, RM, KEEP, FORCE])
@@ -129,9 +129,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
             (true, Some(packed)) => (packed, file.clone()),
             (true, None) => (file.clone(), file.with(expanded_name(file, suffix, call.row.name()))),
         };
-        let mirrored = call
-            .value(OUTPUT_DIR_MIRROR)
-            .map(|directory| output.with(path::join(directory, output.trim_start_matches('/'))));
+        let mirrored = call.value(OUTPUT_DIR_MIRROR).map(|directory| output.with(mirrored_name(directory, &output)));
         let moved = call.value(OUTPUT_DIR_FLAT).map(|directory| inside(directory, &output)).or(mirrored);
         let (output, removes) = (moved.unwrap_or(output), (removes || call.has(RM)) && !call.has(KEEP));
         let (from, to) = (process.resolve(&input, Follow::Parents), process.resolve(&output, Follow::Parents));
@@ -144,6 +142,14 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
                 process.delete(&input, Reach::Entry);
             }
         });
+    }
+}
+
+/// Where zstd's mirror has a file. One whose path starts with a hidden name goes into the working directory instead.
+fn mirrored_name(directory: &str, file: &str) -> String {
+    match file.strip_prefix('.') {
+        Some(rest) if !rest.starts_with('/') && !rest.starts_with("./") => path::base_name(file).into(),
+        _ => path::join(directory, file.trim_start_matches('/')),
     }
 }
 

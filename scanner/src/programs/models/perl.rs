@@ -2,7 +2,7 @@
 
 use crate::effect::Form;
 use crate::process::{Detail, Manner, Process, StartedShell};
-use crate::programs::common::files::edit;
+use crate::programs::common::files::{edit, replace_links};
 use crate::programs::common::filters::prints_only_names;
 use crate::programs::common::streams::read_all;
 use crate::programs::inline::tokens::Syntax;
@@ -57,6 +57,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
                 &Text::new(ANY),
             );
         }
+        replace_links(process, files);
     } else if call.has([READ_LINES, PRINT_LINES])
         || inline.as_ref().is_some_and(|source| source.contains("<>") || source.contains("ARGF"))
     {

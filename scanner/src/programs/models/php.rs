@@ -10,8 +10,8 @@ use crate::text::{Text, is_known};
 
 const INFO: Flag = Flag::new("-i --info");
 const PROGRAM: Flag = Flag::new("-r=");
-const SCRIPT_FILE: Flag = Flag::new("-f=");
-const LINE_PROGRAM: Flag = Flag::new("-R= -B=");
+const SCRIPT_FILE: Flag = Flag::new("-f= -F=");
+const LINE_PROGRAM: Flag = Flag::new("-R= -B= -E=");
 
 pub const ROWS: &[Row] = &[row("php php.default", "php -r 'unlink(\"notes.txt\");'")
     .takes_secrets()
@@ -19,7 +19,7 @@ pub const ROWS: &[Row] = &[row("php php.default", "php -r 'unlink(\"notes.txt\")
     .options_first()
     .options(&[("-l", Role::DryRun)])
     .flags(&[INFO, PROGRAM, SCRIPT_FILE, LINE_PROGRAM])
-    .also("-d= -c= -S= -t=")
+    .also("-d= -c= -S= -t= -z= --rf= --rc= --re= --rz= --ri=")
     .model(run)];
 
 fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {

@@ -140,6 +140,11 @@ fn receive(process: &mut dyn Process<'_>, call: &Call<'_>, source: &Text, target
         () if by_name => inside(target, &name),
         () => target.clone(),
     };
+    // This comes first, and so may take the source itself.
+    if is_tree && call.has([DELETE, DELETE_EXCLUDED]) {
+        let mut delete = |process: &mut dyn Process<'_>| delete_extra(process, call, source, &landing, excluded);
+        if existing == Existing::BackedUp { process.within(Manner::Unrecorded, &mut delete) } else { delete(process) }
+    }
     if is_remote(source) {
         let download = Text::unknown(Flow::remote(Remote::Download));
         if existing == Existing::Kept {
@@ -184,21 +189,20 @@ fn receive(process: &mut dyn Process<'_>, call: &Call<'_>, source: &Text, target
     } else {
         process.copy(source, &landing, if is_tree { Copying::Tree } else { Copying::Content }, existing);
     }
-    if is_tree && call.has([DELETE, DELETE_EXCLUDED]) {
-        let top = process.resolve(&landing, Follow::All);
-        let mut extra = Vec::new();
-        let complete = process.walk(&top, Follow::Parents, &mut |process, relative, real, _| {
-            let spared = is_excluded(excluded, relative) && !call.has(DELETE_EXCLUDED);
-            let kept = relative.is_empty() || (!is_remote(source) && exists(process, &path::join(source, relative)));
-            if !kept && !spared {
-                extra.push(landing.with(real.clone()).picked());
-            }
-            kept && !spared
-        });
-        extra.extend((!complete).then(|| landing.with(path::join(&landing, &ANY.to_string())).picked()));
-        let extra = process.gather(extra, MOST_WORDS);
-        let mut delete =
-            |process: &mut dyn Process<'_>| extra.iter().for_each(|file| process.delete(file, Reach::Tree));
-        if existing == Existing::BackedUp { process.within(Manner::Unrecorded, &mut delete) } else { delete(process) }
-    }
+}
+
+/// Removes from a mirror what its source does not have.
+fn delete_extra(process: &mut dyn Process<'_>, call: &Call<'_>, source: &Text, mirror: &Text, excluded: &[&Text]) {
+    let top = process.resolve(mirror, Follow::All);
+    let mut extra = Vec::new();
+    let complete = process.walk(&top, Follow::Parents, &mut |process, relative, real, _| {
+        let spared = is_excluded(excluded, relative) && !call.has(DELETE_EXCLUDED);
+        let kept = relative.is_empty() || (!is_remote(source) && exists(process, &path::join(source, relative)));
+        if !kept && !spared {
+            extra.push(mirror.with(real.clone()).picked());
+        }
+        kept && !spared
+    });
+    extra.extend((!complete).then(|| mirror.with(path::join(mirror, &ANY.to_string())).picked()));
+    process.gather(extra, MOST_WORDS).iter().for_each(|file| process.delete(file, Reach::Tree));
 }

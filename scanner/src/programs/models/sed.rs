@@ -3,7 +3,7 @@
 use crate::effect::Cause;
 use crate::loss::Existing;
 use crate::process::{Circumstance, Copying, Detail, Process, Report, StartedShell};
-use crate::programs::common::files::edit_in_place;
+use crate::programs::common::files::{edit_in_place, replace_links};
 use crate::programs::common::filters::prints_only_names;
 use crate::programs::common::sed_script::{Lines, Step, picked, steps, substituted};
 use crate::programs::common::streams::read_for_filter;
@@ -16,6 +16,7 @@ const EXPRESSION: Flag = Flag::new("-e= --expression=");
 const FILE: Flag = Flag::new("-f= --file=");
 const EXTENDED: Flag = Flag::new("-E -r --regexp-extended");
 const QUIET: Flag = Flag::new("-n --quiet");
+const FOLLOW_SYMLINKS: Flag = Flag::new("--follow-symlinks");
 
 const EXAMPLES: &str =
     "sed -i.bak -e s/a/b/ notes.txt\nsed -n 'w build/out' notes.txt\nsed '1e touch build/out' notes.txt";
@@ -31,7 +32,7 @@ pub const ROWS: &[Row] = &[row("sed gsed", EXAMPLES)
     .takes_secrets()
     .starts(StartedShell::System)
     .options(&[("-i? -I? --in-place?", Role::InPlace)])
-    .flags(&[EXPRESSION, FILE, EXTENDED, QUIET])
+    .flags(&[EXPRESSION, FILE, EXTENDED, QUIET, FOLLOW_SYMLINKS])
     .also("-l= --line-length=")
     .on_macos(&BSD)
     .model(run)];
@@ -88,6 +89,9 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     for (file, suffix) in files.iter().zip(suffix.into_iter().filter(|suffix| !suffix.is_empty()).cycle()) {
         let backup = if suffix.contains('*') { suffix.replace('*', file) } else { [&**file, suffix].concat() };
         process.copy(file, &file.with(backup), Copying::Entry, Existing::Replaced);
+    }
+    if !call.has(FOLLOW_SYMLINKS) {
+        replace_links(process, files);
     }
 }
 

@@ -62,7 +62,11 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
                 process.run_in_shell(&script.with(rest.trim_matches(['\'', '"', '|'])));
             }
             ".output" | ".out" | ".once" | ".backup" | ".save" | ".log" | ".trace" => {
-                files.next_back().iter().for_each(|file| process.write(file, &Text::opaque(Flow::default())));
+                let file = files.next_back();
+                // Older versions also take a backslash outside quotes for an escape.
+                let unescaped = file.as_ref().filter(|file| file.contains('\\') && !rest.contains(['"', '\'']));
+                let unescaped = unescaped.map(|file| file.with(crate::pattern::unescape(file)));
+                file.iter().chain(&unescaped).for_each(|file| process.write(file, &Text::opaque(Flow::default())));
             }
             ".open" => {
                 run_sql(process, database.as_ref(), &std::mem::take(&mut sql));

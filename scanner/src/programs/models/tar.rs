@@ -69,7 +69,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     if call.has([CREATE, MODIFY]) {
         let excluded: Vec<&Text> = call.values(EXCLUDE).collect();
         let mut packing = Packing::of(process, &members, &excluded);
-        packing.names.iter_mut().for_each(|name| *name = renamed(&call, name).unwrap_or_default());
+        packing.rename(|name| renamed(&call, name).unwrap_or_default());
         packing.is_added = !call.has(CREATE);
         packing.write(process, archive.as_ref());
         for member in members.iter().filter(|_| call.has(REMOVE_FILES)) {

@@ -46,7 +46,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     };
     let mut packing = Packing::of(process, &members, &excluded);
     if call.has(JUNK_PATHS) {
-        packing.keep_base_names();
+        packing.rename(|name| crate::path::base_name(name).into());
     }
     packing.write(process, archive.as_ref());
     members.iter().filter(|_| call.has(MOVE)).for_each(|member| process.delete(member, Reach::Tree));

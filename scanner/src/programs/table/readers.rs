@@ -14,7 +14,8 @@ const fn digest(names: &'static str, examples: &'static str) -> Row {
 pub const ROWS: &[Row] = &[
     filter("nl", "nl -ba -w 2 notes.txt").also("-b= -d= -f= -h= -i= -l= -n= -s= -v= -w="),
     filter("sort gsort", "sort -k 1 -o build/out notes.txt").prints(Lines)
-        .options(&[("-o= --output=", Write), ("--compress-program=", Script), ("--files0-from=", ReadListed)])
+        .options(&[("-o= --output=", Write), ("--compress-program=", Script), ("--files0-from=", ReadListed),
+            ("--random-source=", Use)])
         .also("-k= -t= -S= -T= --key= --field-separator= --buffer-size= --temporary-directory= --parallel="),
     filter("uniq guniq", "uniq -f 1 notes.txt build/out").operands(&[Read, Write]).prints(Lines)
         .also("-f= -s= -w= --skip-fields= --skip-chars= --check-chars="),

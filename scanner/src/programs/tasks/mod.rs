@@ -19,8 +19,11 @@ impl TaskFile {
     /// Nothing for a file whose text is not known, or is secret.
     pub fn at(process: &mut dyn Process<'_>, name: &str) -> Option<Self> {
         let path = process.resolve(name, Follow::All);
-        process.kind(&path).filter(|kind| *kind == Kind::File)?;
-        let content = process.peek(&path, Detail::Exact);
+        let content = match process.kind(&path) {
+            _ if &*path == "/dev/fd/0" => process.input(Detail::Exact),
+            Some(Kind::File) => process.peek(&path, Detail::Exact),
+            _ => return None,
+        };
         let is_readable = is_known(&content) && content.flow.secret.is_none() && process.spend(content.len() / 64);
         is_readable.then(|| Self { path, text: content.trim_start_matches('\u{feff}').replace("\r\n", "\n") })
     }

@@ -145,10 +145,15 @@ impl<'a> Walker<'a, '_, '_> {
 
     fn subscript(&mut self, ast::ExprSubscript { value, slice, .. }: &'a ast::ExprSubscript) -> Values {
         let (container, key) = (self.value(value), self.value(slice));
-        let position = slice.as_number_literal_expr().and_then(|number| number.value.as_int()?.as_usize());
+        let position = position_in(&container, slice);
         match self.name(value).as_deref() {
             _ if let Some(values) = self.environment_item(&container, &key) => values,
-            Some("sys.argv") if slice.is_slice_expr() => container.into_iter().skip(1).collect(),
+            Some("sys.argv") if let Expr::Slice(ast::ExprSlice { lower, upper, step, .. }) = &**slice => {
+                let bound =
+                    |given: &Option<Box<Expr>>| position_in(&container, given.as_deref().filter(|_| step.is_none())?);
+                let (start, end) = (bound(lower).unwrap_or(1), bound(upper).unwrap_or(usize::MAX));
+                container.into_iter().take(end).skip(start).collect()
+            }
             _ if container.len() > 1 && position.is_some() => {
                 position.and_then(|at| container.get(at)).cloned().map_or(container.clone(), |text| vec![text])
             }
@@ -176,4 +181,15 @@ pub fn filled(templates: &[Text], placeholder: &str, values: impl Iterator<Item 
     let lists: Vec<Values> = [templates.to_vec()].into_iter().chain(values).collect();
     let texts = combinations(&lists, |template, value| template.replacen(placeholder, value, 1));
     texts.into_iter().map(|text| if text.contains(&placeholder[..1]) { text.with(ANY) } else { text }).collect()
+}
+
+/// Where a literal index points. A negative one counts from the end.
+fn position_in(container: &[Text], index: &Expr) -> Option<usize> {
+    let whole = |number: &Expr| number.as_number_literal_expr()?.value.as_int()?.as_usize();
+    match index {
+        Expr::UnaryOp(ast::ExprUnaryOp { op: ast::UnaryOp::USub, operand, .. }) => {
+            container.len().checked_sub(whole(operand)?)
+        }
+        _ => whole(index),
+    }
 }

@@ -7,7 +7,9 @@ mod environment;
 mod expressions;
 mod library;
 
-use foldhash::{HashMap, HashMapExt as _};
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashMapExt as _, HashSet};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
@@ -300,6 +302,9 @@ fn dotted(expression: &Expr) -> Option<String> {
 }
 
 fn is_module(name: &str) -> bool {
-    let mut functions = FUNCTIONS.iter().flat_map(|(names, _)| names.split(' '));
-    functions.any(|function| function.strip_prefix(name).is_some_and(|rest| rest.starts_with('.')))
+    static MODULES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let functions = FUNCTIONS.iter().flat_map(|(names, _)| names.split(' '));
+        functions.filter_map(|function| Some(function.split_once('.')?.0)).collect()
+    });
+    MODULES.contains(name)
 }

@@ -1,7 +1,7 @@
 //! `git merge-file`.
 
-use crate::process::{Detail, Fate, Follow, Process};
-use crate::programs::common::files::edit_adding;
+use crate::process::{Detail, Follow, Process};
+use crate::programs::common::files::{edit_adding, note_emptied};
 use crate::programs::common::streams::read_all;
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Row};
@@ -24,8 +24,7 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     });
     // Wherever both sides have changed, the file's own lines are dropped.
     if call.has(THEIRS) {
-        let path = process.resolve(current, Follow::All);
-        process.account(Fate::Emptied(&path), current);
+        note_emptied(process, current);
     }
     edit_adding(process, current, &Flow { secret, ..Flow::default() });
     process.print(&Text::opaque(Flow::default()));

@@ -50,7 +50,9 @@ fn configured_alias(process: &mut dyn Process<'_>, verb: &Text) -> Option<(Strin
 /// Applies `-c` and its kin. Returns whether the subcommand was an alias, which has then been run.
 pub fn overrides(process: &mut dyn Process<'_>, call: &Call<'_>) -> bool {
     let mut settings = handed_on(process);
-    settings.extend(call.values(SETTING).filter_map(pair));
+    // A key without a value is true.
+    settings
+        .extend(call.values(SETTING).map(|own| pair(own).unwrap_or_else(|| (own.to_lowercase(), own.with("true")))));
     for (key, name) in call.values(CONFIG_ENV).filter_map(pair) {
         settings.push((key, process.variable(&name).unwrap_or_default()));
     }
@@ -63,7 +65,8 @@ pub fn overrides(process: &mut dyn Process<'_>, call: &Call<'_>) -> bool {
     process.spend(settings.iter().map(|(key, value)| 32 + key.len() + value.len()).sum::<usize>() / 64);
     let forces = |(key, value): &(String, Text)| {
         key.starts_with("remote.")
-            && (key.ends_with(".mirror") || key.ends_with(".push") && value.starts_with(['+', ':']))
+            && (key.ends_with(".mirror") && !is_among(&value.to_lowercase(), "false no off 0")
+                || key.ends_with(".push") && value.starts_with(['+', ':']))
     };
     if &*call.operands[0] == "push" && settings.iter().any(forces) {
         process.report(Report::Hazard(Hazard::RewriteRemote, "git -c remote.….push"));

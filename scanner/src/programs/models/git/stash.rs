@@ -50,10 +50,14 @@ fn push(process: &mut dyn Process<'_>, call: &Call<'_>, words: &[Text]) {
             if untracked == Ignored::Included { Taking::All } else { Taking::NotIgnored },
         );
     }
-    // With these only some changes are taken, which are then in the stash.
-    if !call.has([PATCH, STAGED])
+    // Which changes a person picks cannot be told, and they are then in the stash.
+    if !call.has(PATCH)
         && let Some(pathspecs) = pathspecs(process, call, words)
     {
-        perform(process, Operation::Stash(Stashing { pathspecs, untracked, keeps_index: call.has(KEEP_INDEX) }));
+        let operation = match call.has(STAGED) {
+            true => Operation::StashStaged(pathspecs),
+            false => Operation::Stash(Stashing { pathspecs, untracked, keeps_index: call.has(KEEP_INDEX) }),
+        };
+        perform(process, operation);
     }
 }
