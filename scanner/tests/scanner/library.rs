@@ -55,3 +55,19 @@ fn a_refusal_blocks_under_its_own_rule() {
     }
     assert_eq!(Scratch::new().scanner().scan("ls\0").rule_id.as_deref(), Some("bad-input"));
 }
+
+#[test]
+fn a_policy_lists_its_paths_and_not_its_variables() {
+    let policy = crate::layered(&[(Layer::User, "protected: [kept]\nsecrets: [hidden, $NAME]")]);
+    let [protected, secrets] = shellsieve_scanner::catalogue::listed_paths(&policy);
+    let has = |list: &[String], pattern: &str| list.iter().any(|own| own == pattern);
+    assert!(has(&protected, "kept") && has(&secrets, "hidden"), "{protected:?} {secrets:?}");
+    assert!(!has(&protected, "hidden") && !has(&secrets, "$NAME"), "{protected:?} {secrets:?}");
+}
+
+#[test]
+fn a_new_scanner_looks_at_the_real_disk() {
+    let scratch = Scratch::new();
+    let scanner = shellsieve_scanner::Scanner::new(scratch.path(""));
+    assert_decisions(&scanner, &[(Block, "rm to.claude/settings.json"), (Allow, "rm tobuild/settings.json")]);
+}

@@ -16,14 +16,17 @@ mod numbers;
 mod outputs;
 mod own_tools;
 mod padding;
+mod parts;
 mod policy;
 mod productions;
 mod redaction;
+mod rights;
 mod rooms;
 mod secrets;
 mod sessions;
 mod values;
 mod verdicts;
+mod widening;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -265,6 +265,19 @@ fn a_broken_file_names_its_line_and_cause() {
         ("protected: [a]\nprotected: [b]", "p.yaml:2: ", "duplicate"),
         ("protected:\n  - 1.10", "p.yaml:2: ", "in quotes"),
         ("version: 2", "p.yaml:1: ", "newer"),
+        ("rules:\n  - {id: 'a b', action: ask, match: {type: command, pattern: a}}", "p.yaml:2: ", "one word"),
+        ("rules:\n  - {id: '', action: ask, match: {type: command, pattern: a}}", "p.yaml:2: ", "one word"),
+        ("rules:\n  - {id: loss-sweep, action: ask}\n  - {id: loss-sweep, action: block}", "p.yaml:3: ", "two rules"),
+        (
+            "rules:\n  - {id: a, action: allow, match: {type: effect, pattern: loss-sweep}}",
+            "p.yaml:2: ",
+            "reuse its id",
+        ),
+        ("rules:\n  - {id: a, action: ask, match: {type: arguments, program: ''}}", "p.yaml:2: ", "program"),
+        ("programs:\n  - {name: 'a b'}", "p.yaml:2: ", "one word"),
+        ("programs:\n  - {name: ''}", "p.yaml:2: ", "one word"),
+        ("programs:\n  - {name: a, options: {'--': read}}", "p.yaml:2: ", "is no option"),
+        ("programs:\n  - {name: a, options: {'-é': read}}", "p.yaml:2: ", "is no option"),
     ];
     for (text, place, cause) in rows {
         let error =

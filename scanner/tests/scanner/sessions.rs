@@ -88,6 +88,11 @@ fn what_the_agent_makes_is_its_own() {
         (&["rm -r drafts; mkdir drafts", "./gen |> touch drafts/new"], "drafts/new", ""),
         (&["rm -r drafts", "mkdir drafts; echo 1 > drafts/new"], "drafts/new", ""),
         (&["cat todo.md; echo 1 > a; rm drafts/a.md"], "a", ""),
+        (&["mkdir ~/out", "cd ~/out; tar xf a.tar |> touch ~/out/1"], "../home/out/1", ""),
+        (&["cd ~/papers; tar xf a.tar |> touch ~/papers/1"], "../home/papers/1", "../home/papers/d.md"),
+        (&["chmod 600 ~/papers/new |> touch ~/papers/new"], "", "../home/papers/new"),
+        (&["git stash list |> :", "touch a"], "a", ""),
+        (&["touch ~/$RANDOM.a |> touch ~/1.a ~/1.b"], "../home/1.a", "../home/1.b"),
     ]);
 }
 

@@ -1,12 +1,20 @@
 //! What a command would lose for good, in a used home with a git project. The commands are scanned, and never run.
 
 mod archives;
+mod containers;
 mod databases;
 mod files;
 mod git;
+mod histories;
+mod inline;
 mod macos;
+mod overwriting;
 mod policy;
+mod recipes;
+mod settings;
 mod size;
+mod statements;
+mod sweeps;
 mod tasks;
 
 use std::path::PathBuf;

@@ -4,7 +4,11 @@
 mod environment;
 mod files;
 mod git;
+mod programs;
+mod rewriting;
+mod searches;
 mod sessions;
+mod settings;
 mod stores;
 
 use std::collections::BTreeMap;

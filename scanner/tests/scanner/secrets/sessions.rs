@@ -62,3 +62,21 @@ fn only_a_call_that_ran_changes_what_is_secret() {
     agent.run("echo plain > ~/tmp/a");
     assert_eq!(agent.propose("cat ~/tmp/a"), Decision::Allow);
 }
+
+#[test]
+fn past_the_copies_that_are_kept_their_folder_is_secret() {
+    let mut agent = Agent::new();
+    for folder in ["a", "b", "c"] {
+        let copies = Vec::from_iter((0..200).map(|number| format!("cp .env ~/tmp/{folder}/{number}")));
+        agent.run(&format!("mkdir ~/tmp/{folder}; {}", copies.join("; ")));
+    }
+    let verdicts = ["cat ~/tmp/a/0", "cat ~/tmp/c/199", "cat ~/Documents/diary.txt"].map(|later| agent.propose(later));
+    assert_eq!(verdicts, [Decision::Ask, Decision::Ask, Decision::Allow]);
+}
+
+#[test]
+fn a_copy_of_unknown_name_makes_only_names_of_its_shape_secret() {
+    let mut agent = Agent::new();
+    agent.run("echo plain > ~/tmp/other; cp .env ~/tmp/g$RANDOM");
+    assert_eq!(["cat ~/tmp/g*", "cat ~/tmp/other"].map(|later| agent.propose(later)), [Decision::Ask, Decision::Allow]);
+}

@@ -1,5 +1,11 @@
 //! The values that the evaluator gives to words: no fewer than a shell could, and no more than it has to.
 
+mod builtins;
+mod doubts;
+mod expansions;
+mod programs;
+mod syntax;
+
 use std::collections::BTreeSet;
 
 use shellsieve_scanner::Shell;

@@ -1,5 +1,9 @@
 //! What programs and inline code are found to do, and how a finding is put.
 
+mod corners;
+mod inline;
+mod programs;
+
 use std::collections::BTreeSet;
 
 use crate::Scratch;
