@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use shellsieve_generators::drawn::is_never_run;
 
-/// Each Debian package, with a program of its that shows it is there.
+/// Each Debian package, with a program that only it has.
 #[rustfmt::skip]
 const PACKAGES: &[(&str, &str)] = &[
     ("bubblewrap", "bwrap"), ("bash", "bash"), ("dash", "dash"), ("zsh", "zsh"), ("ksh", "ksh"), ("mksh", "mksh"),
@@ -16,13 +16,16 @@ const PACKAGES: &[(&str, &str)] = &[
     ("time", "time"), ("git", "git"), ("tar", "tar"), ("rsync", "rsync"), ("parallel", "sem"), ("moreutils", "sponge"),
     ("fd-find", "fdfind"), ("ripgrep", "rg"), ("netcat-openbsd", "nc.openbsd"), ("socat", "socat"), ("curl", "curl"),
     ("wget", "wget"), ("python3", "python3"), ("perl", "shasum"), ("nodejs", "node"), ("ruby", "ruby"),
-    ("php-cli", "php"), ("gawk", "gawk"), ("ed", "ed"), ("vim-tiny", "ex"), ("patch", "patch"), ("zip", "zip"),
+    ("php-cli", "php"), ("gawk", "gawk"), ("ed", "ed"), ("vim-tiny", "vim.tiny"), ("patch", "patch"), ("zip", "zip"),
     ("unzip", "unzip"), ("bzip2", "bzip2"), ("xz-utils", "xz"), ("zstd", "zstd"), ("cpio", "cpio"), ("xxd", "xxd"),
     ("file", "file"), ("tree", "tree"), ("jq", "jq"), ("make", "make"), ("rename", "file-rename"),
     ("openssl", "openssl"), ("sqlite3", "sqlite3"), ("strace", "strace"), ("fakeroot", "fakeroot"),
     ("hyperfine", "hyperfine"), ("shellcheck", "shellcheck"), ("diffutils", "diff"), ("grep", "grep"), ("sed", "sed"),
     ("gzip", "gzip"), ("libc-bin", "iconv"),
 ];
+
+/// What those packages provide through a link that dpkg does not list.
+const ALTERNATIVES: [&str; 1] = ["ex"];
 
 pub fn missing_packages() -> Vec<&'static str> {
     let is_installed =
@@ -42,7 +45,7 @@ pub fn installed_programs() -> Vec<String> {
     let listed = Command::new("dpkg-query").arg("-L").args(PACKAGES.iter().map(|(package, _)| package)).output();
     let listed = listed.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
     let owned = listed.lines().filter_map(|path| path.trim_start_matches("/usr").strip_prefix("/bin/"));
-    let all: BTreeSet<&str> = owned.chain(PACKAGES.iter().map(|(_, program)| *program)).collect();
+    let all: BTreeSet<&str> = owned.chain(PACKAGES.iter().map(|(_, program)| *program)).chain(ALTERNATIVES).collect();
     all.into_iter().filter(|name| !NOT_DRAWN.contains(name) && !is_never_run(name)).map(str::to_owned).collect()
 }
 
