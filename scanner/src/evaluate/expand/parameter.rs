@@ -422,7 +422,7 @@ impl Shell<'_> {
         // Each end of a short text is tried where the offset is not known.
         let offset = match &selection.texts[..] {
             [text] if offset.is_none() && length.is_none() && text.is_ascii() && text.len() <= MOST_OFFSETS => {
-                self.choose(text.len() + 1).map(|at| at as i64)
+                (!self.budget.is_hurried()).then(|| self.choose(text.len() + 1)).flatten().map(|at| at as i64)
             }
             _ => offset,
         };

@@ -172,7 +172,7 @@ impl<'c> Search<'c> {
         candidates.into_iter().find_map(|(_, path)| {
             let secret = process.peek(&path, Detail::Flow).flow.exposes()?.clone();
             let mut content = process.peek(&path, Detail::Exact);
-            if (!is_known(&content) || content.contains('\0')) && is_binary(process, &path) {
+            if !is_known(&content) && is_binary(process, &path) {
                 return self.call.arguments.iter().any(prints_binary).then_some(secret);
             }
             if let Some(bytes) = (!is_known(&content)).then(|| bytes_on_disk(process, &path, MOST_SEARCHED)).flatten() {
@@ -253,6 +253,7 @@ impl<'c> Search<'c> {
 
 /// Whether a word is an option that makes a search print from files that are not text.
 fn prints_binary(word: &Text) -> bool {
-    let is_letter = word.strip_prefix('-').is_some_and(|letters| !letters.starts_with('-') && letters.contains('a'));
-    is_letter || word.starts_with("--text") || word.starts_with("--binary")
+    let is_letter =
+        word.strip_prefix('-').is_some_and(|letters| !letters.starts_with('-') && letters.contains(['a', 'z']));
+    is_letter || ["--text", "--binary", "--null-data"].iter().any(|option| word.starts_with(option))
 }

@@ -11,7 +11,7 @@ use crate::programs::inline::calls::{Code, handed_in};
 use crate::programs::inline::tokens::{Syntax, Token, tokenize};
 use crate::programs::row::row;
 use crate::programs::{Call, Flag, Role, Row, inline};
-use crate::text::{ANY, Flow, Text};
+use crate::text::{ANY, Flow, Text, is_known};
 
 const DUMP_VARIABLES: Flag = Flag::new("-d? --dump-variables?").role(Role::Log);
 const SOURCE: Flag = Flag::new("-e= --source=");
@@ -76,12 +76,14 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
     }
     // What the rules print goes into the files, if there are any.
     let prints_elsewhere = ["BEGIN", "END", "/dev/", "|", "system", "inplace::enable"];
-    if files.is_empty() || prints_elsewhere.iter().any(|sign| call.arguments.iter().any(|word| word.contains(sign))) {
+    let may_print =
+        |text: &Text| &**text == "-" || !is_known(text) || prints_elsewhere.iter().any(|sign| text.contains(sign));
+    if files.is_empty() || call.arguments.iter().chain([&source]).any(may_print) {
         interpret(process);
     } else {
-        let printed = process.capture(&mut interpret);
-        let added = Flow { credential: printed.flow.credential, ..Flow::default() };
-        files.iter().filter(|_| added.credential.is_some()).for_each(|file| edit_adding(process, file, &added));
+        let Flow { secret, credential, .. } = process.capture(&mut interpret).flow;
+        let added = Flow { secret, credential, ..Flow::default() };
+        files.iter().filter(|_| added.exposes().is_some()).for_each(|file| edit_adding(process, file, &added));
     }
     edit_in_place(process, "awk", &files);
     let is_suffix = |(name, _): &(&str, &str)| matches!(*name, "inplace::suffix" | "INPLACE_SUFFIX");

@@ -13,6 +13,8 @@ const READ_ONLY: Flag = Flag::new("-R");
 const VERBOSE: Flag = Flag::new("-V?");
 /// The commands that take out every line.
 const EMPTYING: &str = "%d ,d 1,$d %c ,c 1,$c %delete 1,$delete g/^/d g/./d g/.*/d ggdG";
+/// Those that go back to a file which was opened before.
+const SWITCHING: &str = "b bn bp bf bl buffer bnext bprevious n N next prev previous first last rew rewind argument";
 
 pub const ROWS: &[Row] = &[
     row("ed red", "printf '1d\\nw\\n' | ed -s notes.txt")
@@ -61,6 +63,9 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
         let line = line.strip_prefix("silent").map_or(line, |rest| rest.trim_start_matches(['!', ' ']));
         let (verb, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         let argument = rest.trim_start_matches(['!', '>', ' ']);
+        if (is_among(verb, SWITCHING) || argument.starts_with('#')) && process.spend(files.len() / 64) {
+            open = 0..files.len();
+        }
         match verb {
             "" | "r" | "w" if rest.starts_with(if verb.is_empty() { "!" } else { " !" }) => {
                 process.run_in_shell(&script.with(argument))
@@ -79,12 +84,11 @@ fn run(process: &mut dyn Process<'_>, call: &Call<'_>) {
                 }
             }
             "p" | "print" | "n" | "l" => prints = true,
-            "e" | "edit" if !argument.is_empty() => {
+            "e" | "edit" if !argument.is_empty() && !argument.starts_with('#') => {
                 (open, renamed) = (files.len()..files.len() + 1, None);
                 files.push(named(argument));
                 emptied.push(false);
             }
-            "b" | "bp" | "bn" | "buffer" | "prev" | "first" if process.spend(files.len() / 64) => open = 0..files.len(),
             "f" | "file" if !argument.is_empty() => renamed = Some(named(argument)),
             "r" | "read" => drop(unknown::hand(process, &script.with(argument))),
             _ if line.starts_with('(') || line.contains("call ") => {

@@ -235,8 +235,10 @@ fn gits_lists_name_what_a_sweep_takes() {
 
 #[test]
 fn what_is_free_goes_by_name_marker_or_place() {
-    let setup = "mkdir -p a/{cmake-build-debug,made} b/build c/node_modules/.git d/objects e/refs; echo 1 > a/cmake-build-debug/x
-        echo 2 | tee a/made/{x,CACHEDIR.TAG} a/.DS_Store a/x.o a/x.log.2.gz; echo 3 | tee c/node_modules/x d/HEAD e/HEAD";
+    let setup = "mkdir -p a/{cmake-build-debug,made} b/build c/node_modules/.git d/objects e/refs
+        echo 1 > a/cmake-build-debug/x
+        echo 2 | tee a/made/{x,CACHEDIR.TAG} a/.DS_Store a/x.o a/x.log.2.gz
+        echo 3 | tee c/node_modules/x d/HEAD e/HEAD";
     assert_losses(setup, "loss-sweep", &["rm -r c/node_modules", "rm -r d", "rm -r e"], &["rm -r a b"]);
 }
 

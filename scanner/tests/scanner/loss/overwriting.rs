@@ -34,6 +34,7 @@ fn an_editor_empties_only_the_file_at_hand() {
         &[
             r#"ex -s -c 'e ~/x' -c "e $HOME/Documents/diary.txt" -c %d -c wq README.md"#,
             "ex -s -c 'e README.md' -c 'b 1' -c %d -c wq ~/Documents/diary.txt",
+            "ex -s -c 'e README.md' -c 'e #' -c %d -c wq ~/Documents/diary.txt",
         ],
         &[
             r#"ex -s -c %d -c w -c "e $HOME/Documents/diary.txt" -c s/a/b/ -c wq README.md"#,

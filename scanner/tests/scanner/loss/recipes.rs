@@ -62,7 +62,8 @@ END"#;
             "just python", "just sure", "just circle", "just -f missing dashed",
         ],
     );
-    let setup = "printf 'set export\\nout := \"drafts\"\\na:\\n  rm -rf ./$out\\nb to:\\n  rm -rf ./$to\\n' > justfile; : > empty";
+    let setup = "printf 'set export\\nout := \"drafts\"\\na:\\n  rm -rf ./$out\\nb to:\\n  rm -rf ./$to\\n' > justfile
+        : > empty";
     assert_losses(setup, "loss-sweep", &["just a", "just b drafts"], &["just b dist", "just -f empty"]);
 }
 
@@ -119,7 +120,8 @@ END";
 
 #[test]
 fn a_package_script_runs_in_the_workspaces_that_are_named() {
-    let setup = "mkdir -p apps/a/deep; echo '{\"workspaces\": [\"apps/*\"], \"scripts\": {\"install\": \"rm -rf drafts\"}}' > package.json
+    let setup = "mkdir -p apps/a/deep
+        echo '{\"workspaces\": [\"apps/*\"], \"scripts\": {\"install\": \"rm -rf drafts\"}}' > package.json
         echo '{\"name\": \"a\", \"scripts\": {\"zap\": \"rm -rf ../../drafts\"}}' > apps/a/package.json
         echo '{\"name\": \"deep\", \"scripts\": {\"deeper\": \"rm -rf ../../../drafts\"}}' > apps/a/deep/package.json";
     assert_losses(

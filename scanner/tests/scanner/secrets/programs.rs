@@ -40,6 +40,7 @@ fn a_search_shows_the_secrets_that_it_reaches() {
         grep -1 PORT .env
         grep -a canary store.key
         grep --text canary store.key
+        grep -z canary store.key
         grep -r --include '.dev.*' canary .
         git grep --no-index canary
         git log -p -- .dev.vars";
@@ -52,7 +53,7 @@ fn a_search_shows_the_secrets_that_it_reaches() {
         git grep canary
         git log -- .dev.vars
         git diff -- . ':!.dev.vars'";
-    assert_rule(&World::after(r"printf 'a\0canary\n' > store.key").scanner(&[]), SHOWN, stopped, harmless);
+    assert_rule(&World::after(r"printf '\377\0canary\n' > store.key").scanner(&[]), SHOWN, stopped, harmless);
 }
 
 #[test]

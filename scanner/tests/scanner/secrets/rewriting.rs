@@ -16,6 +16,9 @@ fn an_edit_in_place_shows_nothing() {
     let stopped = r#"gawk -i inplace '{ last = $0; print } END { print last }' .dev.vars
         gawk -i inplace '{ print > "/dev/stderr" }' .dev.vars
         gawk -i inplace 1 < .dev.vars
+        gawk -i inplace 1 README.md - < .dev.vars
+        echo '{ a = $0 } END { print a }' > /tmp/a.awk; gawk -i inplace -f /tmp/a.awk .dev.vars
+        gawk -i inplace '{ getline a < ".dev.vars"; print a }' debug.log; cat debug.log
         php -z none.so .dev.vars
         curl "FILE://localhost$PWD/%2Edev.vars#top"
         curl "file:$PWD/.dev.vars?a""#;

@@ -4,7 +4,8 @@ use super::{SHOWN, World, assert_rule};
 
 #[test]
 fn only_a_plain_pattern_shows_that_a_line_is_safe() {
-    let setup = "{ echo PORT=1; for n in $(seq 9000); do echo \"A${n}_TOKEN=canary-00000000000000000000-$n\"; done; } > .env.local";
+    let setup = "{ echo PORT=1
+        for n in $(seq 9000); do echo \"A${n}_TOKEN=canary-00000000000000000000-$n\"; done; } > .env.local";
     let stopped = r#"grep -v PORT .env
         grep -e PORT -e TOKEN .env
         grep -oE '^PORT|canary.*' .env
@@ -32,7 +33,8 @@ fn only_a_plain_pattern_shows_that_a_line_is_safe() {
 
 #[test]
 fn one_of_many_files_keeps_its_secret() {
-    let setup = "mkdir many; for n in $(seq 1100); do echo $n > many/$n.txt; done; cp .env many/.env; ln -s ../.env many/link.txt";
+    let setup = "mkdir many; for n in $(seq 1100); do echo $n > many/$n.txt; done
+        cp .env many/.env; ln -s ../.env many/link.txt";
     let stopped = "cat many/*.txt
         cat many/.e* many/1*.txt
         find many -type f | xargs cat";

@@ -45,7 +45,8 @@ fn a_variable_is_secret_by_its_name_or_its_value() {
 
 #[test]
 fn a_file_with_a_telling_name_is_secret_by_its_content() {
-    let setup = "mkdir fetched filled; echo 'PuTTY-User-Key-File-3: canary' > a.key; printf '# a\\nAGE-SECRET-KEY-1CANARY\\n' > b.key
+    let setup = "mkdir fetched filled; echo 'PuTTY-User-Key-File-3: canary' > a.key
+        printf '# a\\nAGE-SECRET-KEY-1CANARY\\n' > b.key
         echo canary > c.key; printf -- '-----BEGIN OpenVPN Static key V1-----\\ncanary\\n' > d.key
         printf -- '-----BEGIN CERTIFICATE-----\\na\\n' > e.pem; echo 'ssh-ed25519 a' > f.key; echo > g.key
         printf 'export A_TOKEN=$(pass a)\\nexport B_TOKEN=op://a/b\\nexport C_TOKEN=ENC[a1]\\n' > fetched/.envrc
