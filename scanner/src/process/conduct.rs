@@ -89,6 +89,8 @@ pub enum Conduct<'c> {
     LeavesInput,
     /// Its user may lose the right to write or enter at or below this path.
     Restricts(Resolved),
+    /// It takes this name if it is free. Where a directory there may be gone, the model is run for both ways.
+    Claims(Resolved),
 }
 
 #[derive(Clone, Copy)]

@@ -217,7 +217,12 @@ impl Recorder<'_> {
         }
         match self.entry(path) {
             None => self.mark(path, mark),
-            Some(Entry::Directory) if self.cleared.contains(path) => self.mark(path, mark),
+            Some(Entry::Directory) if ancestors(path).any(|own| self.cleared.contains(own)) => {
+                // A copy of what was deleted here brings the person's files back.
+                let mut mark = mark;
+                mark.lose(|original| original == path);
+                self.mark(path, mark);
+            }
             Some(Entry::Directory) if !self.owner().owns(path) => self.list(path),
             Some(Entry::Directory | Entry::File { .. }) if self.owner().owns(path) => {
                 let mut mark = mark;

@@ -112,6 +112,7 @@ fn moving_or_saving_a_persons_file_does_not_make_it_the_agents() {
         (&["gzip drafts/a.md todo.md", "gunzip todo.md.gz"], "", "drafts/a.md.gz todo.md"),
         (&["mv todo.md b; cat b > c; rm b"], "", "c"),
         (&["cp -r drafts t; rm -r drafts; cp -r t drafts; rm -r t"], "", "drafts/a.md drafts/old/c.md"),
+        (&["cp -r drafts/old t; rm -r drafts; mkdir drafts; cp -r t drafts/old; rm -r t"], "", "drafts/old/c.md"),
         (&["rm -r drafts; mkdir drafts |> :", "ls |> sed -i s/a/b/ drafts/a.md"], "", "drafts/a.md"),
         (&["git stash pop |> mkdir back; touch back/1", "./gen |> touch later"], "later", "back/1"),
     ]);

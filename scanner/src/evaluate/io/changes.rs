@@ -41,6 +41,7 @@ impl Shell<'_> {
         if let Some(channel) = self.device(&path) {
             return channel;
         }
+        self.choose_gone(&path);
         self.change(Change::Write, file, Follow::All, Reach::Entry);
         let is_emptied = !append && self.may_be_there(&path);
         for name in self.names_of(&path) {
@@ -133,7 +134,7 @@ impl Shell<'_> {
         let mut path = &*full;
         while path.len() > 1
             && supposed.as_deref() != Some(path)
-            && (self.kind(path).is_none() || !self.state.files.is_sure(path))
+            && (self.kind(path).is_none() || self.state.files.may_be_gone(path))
             && self.spend(1 + path.len() / 32)
         {
             let action = Action::Change { change: Change::MakeDirectory, path: path.into(), reach: Reach::Entry };

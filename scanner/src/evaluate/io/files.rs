@@ -118,6 +118,20 @@ impl Shell<'_> {
         self.state.files.set(path, Node { made, sure: self.state.files.is_sure(path) });
     }
 
+    /// Before something is put at a resolved path: if a directory there may be gone or never made, settles on whether it
+    /// is. The overlay cannot hold an absence, so an empty file that is not sure stands for it.
+    pub fn choose_gone(&mut self, path: &str) {
+        if !self.state.files.may_be_gone(path) || self.kind(path) != Some(Kind::Directory) {
+            return;
+        }
+        // What the command does to its other files is as certain either way.
+        let doubtful = self.scope.doubtful;
+        if self.choose(2) == Some(1) {
+            self.state.files.set(path, Node { made: Made::File([Text::default()].into()), sure: false });
+        }
+        self.scope.doubtful = doubtful;
+    }
+
     /// What is at a resolved path.
     pub fn kind(&mut self, path: &str) -> Option<Kind> {
         self.choose_node(path);

@@ -50,11 +50,11 @@ impl Node {
             }
         };
         let all = union(mine.made.possible(), theirs.made.possible());
-        // No one node can cover other paths without losing them.
-        let refers = all.iter().any(Made::is_reference);
+        // No one node can cover other paths, or both a directory and a file, without losing one.
+        let stay_apart = all.iter().any(|made| made.is_reference() || *made == Made::Directory);
         let made = match all.len() {
             length if length == mine.made.possible().len() => mine.made.clone(),
-            ..=MOST_VALUES if refers && precision == Precision::Values => Made::Either(all),
+            ..=MOST_VALUES if stay_apart && precision == Precision::Values => Made::Either(all),
             _ => Made::covering(all, precision),
         };
         Self { made, sure: mine.sure && theirs.sure }

@@ -29,6 +29,7 @@ pub struct Overlay {
 struct Ever {
     /// The paths that were made to stand for another.
     references: HashSet<Rc<str>>,
+    has_alternatives: bool,
     has_started_inputs: bool,
 }
 
@@ -62,7 +63,7 @@ impl Overlay {
 
     /// What may be at a path where branches have put different things.
     pub fn alternatives(&self, path: &str) -> Option<Vec<Made>> {
-        match &self.may_refer(path).then(|| self.nodes.get(path))??.made {
+        match &self.ever.borrow().has_alternatives.then(|| self.nodes.get(path))??.made {
             Made::Either(all) => Some(all.clone()),
             _ => None,
         }
@@ -113,6 +114,15 @@ impl Overlay {
     /// Whether what is seen of a resolved path holds on every path through the command.
     pub fn is_sure(&self, path: &str) -> bool {
         self.nodes.get(path).is_none_or(|node| node.sure)
+    }
+
+    /// Whether what is seen at a resolved path is not sure, or lay in a directory that was deleted. Such a directory
+    /// stays in view as a copy of itself.
+    pub fn may_be_gone(&self, path: &str) -> bool {
+        match self.holder(path) {
+            Some((Made::Copy(source), rest)) if !rest.is_empty() => path.strip_suffix(rest) == Some(source),
+            Some(_) | None => !self.is_sure(path),
+        }
     }
 
     /// What was made under a directory, by path relative to it.
@@ -194,7 +204,11 @@ impl Overlay {
     }
 
     pub fn join(&mut self, other: &Self, precision: Precision) {
-        join_maps(&mut self.nodes, &other.nodes, |mine, theirs| Node::join(mine, theirs, precision));
+        join_maps(&mut self.nodes, &other.nodes, |mine, theirs| {
+            let node = Node::join(mine, theirs, precision);
+            self.ever.borrow_mut().has_alternatives |= matches!(node.made, Made::Either(_));
+            node
+        });
     }
 }
 

@@ -1,11 +1,11 @@
 //! Where each source of a copy, a move or a link lands.
 
-use super::files::{exists, kind_of};
+use super::files::{exists, is_directory, kind_of};
 use crate::loss::{Choice, Existing};
 use crate::path;
-use crate::process::{Copying, Follow, Kind, Manner, Process};
+use crate::process::{Conduct, Copying, Follow, Kind, Manner, Process};
 use crate::programs::{Call, Flag};
-use crate::text::{ANY, FRESH, NAME, NUMBER, Text};
+use crate::text::{ANY, FRESH, NAME, NUMBER, Text, is_known};
 
 /// Past this many numbered backups of a file, the next may have any number.
 const MOST_BACKUPS: usize = 16;
@@ -32,8 +32,12 @@ pub fn landings(process: &mut dyn Process<'_>, call: &Call<'_>, follow: Follow) 
         (Some(directory), sources) => (sources, directory, true),
         (None, [_]) if call.row.name() == "ln" => (&call.operands[..], &here, true),
         (None, [sources @ .., target]) => {
-            let is_directory = sources.len() > 1 || names_directory(process, target, follow);
-            (sources, target, is_directory && !call.has(NO_TARGET_DIRECTORY))
+            let is_directory = match sources {
+                _ if call.has(NO_TARGET_DIRECTORY) => false,
+                [source] if !call.has(PARENTS) => goes_inside(process, source, target, follow),
+                _ => true,
+            };
+            (sources, target, is_directory)
         }
         (None, []) => return Vec::new(),
     };
@@ -76,10 +80,17 @@ fn back_up(process: &mut dyn Process<'_>, call: &Call<'_>, file: &Text) -> Exist
     existing
 }
 
-pub fn names_directory(process: &mut dyn Process<'_>, target: &Text, follow: Follow) -> bool {
+/// Whether a lone source goes into the target, and does not take its name.
+pub fn goes_inside(process: &mut dyn Process<'_>, source: &Text, target: &Text, follow: Follow) -> bool {
+    // Only a directory can take a name that ends in a slash.
+    let can_take_name = !target.ends_with('/') || (is_known(target) && is_directory(process, source));
+    if can_take_name && !matches!(path::base_name(target), "." | "..") {
+        let path = process.resolve(target, follow);
+        process.declare(Conduct::Claims(path));
+    }
     match kind_of(process, target, follow) {
         Some(kind) => kind == Kind::Directory,
-        None => target.ends_with('/') || path::base_name(target) == FRESH.to_string(),
+        None => !can_take_name || path::base_name(target) == FRESH.to_string(),
     }
 }
 

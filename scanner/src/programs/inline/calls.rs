@@ -10,7 +10,7 @@ use crate::path::Resolved;
 use crate::process::{Adding, Circumstance, Copying, Detail, Fate, Follow, Manner, Process, Report};
 use crate::programs::common::environment::home_of_user;
 use crate::programs::common::files::is_directory;
-use crate::programs::common::landing::{inside, names_directory};
+use crate::programs::common::landing::{goes_inside, inside};
 use crate::programs::common::network::host_of;
 use crate::programs::unknown::{guess_trailing_command, hand};
 use crate::text::{ANY, FRESH, Flow, NAME, NUMBER, Remote, Text, is_hole, is_known, is_open, shape_of};
@@ -248,7 +248,7 @@ impl<'c, 's> Code<'c, 's> {
         let source = self.settled(source);
         self.computes = computes || (self.computes && copying == Copying::Move);
         let mut target = self.settled(target);
-        if !is_directory(self.process, &source) && names_directory(self.process, &target, Follow::All) {
+        if !is_directory(self.process, &source) && goes_inside(self.process, &source, &target, Follow::All) {
             target = inside(&target, &source);
         }
         self.process.copy(&source, &target, copying, Existing::Replaced);

@@ -6,7 +6,7 @@ use crate::path::{self, Resolved};
 use crate::process::{Adding, Copying, Detail, Fate, Follow, Kind, MOST_WORDS, Manner, Process};
 use crate::programs::common::archives::is_excluded;
 use crate::programs::common::files::{exists, is_directory, read_tree_except};
-use crate::programs::common::landing::{inside, names_directory};
+use crate::programs::common::landing::{goes_inside, inside};
 use crate::programs::common::network::named_host;
 use crate::programs::common::remote_shell::{SETTING, ssh_options};
 use crate::programs::common::streams::read_all;
@@ -131,7 +131,7 @@ fn receive(process: &mut dyn Process<'_>, call: &Call<'_>, source: &Text, target
     let is_counted = |own: &&Text| call.row.name() != "rsync" || is_remote(own) || is_open(own) || exists(process, own);
     let are_several = call.operands.len() > 2 && call.operands.iter().rev().skip(1).filter(is_counted).nth(1).is_some();
     let by_name =
-        (is_tree && call.row.name() == "rsync") || are_several || names_directory(process, target, Follow::All);
+        (is_tree && call.row.name() == "rsync") || are_several || goes_inside(process, source, target, Follow::All);
     let landing = match () {
         () if call.has([RELATIVE, FILES_FROM]) => {
             target.with(path::join(target, name.rsplit("/./").next().unwrap_or_default().trim_start_matches('/')))

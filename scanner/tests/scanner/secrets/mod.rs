@@ -4,6 +4,7 @@
 mod environment;
 mod files;
 mod git;
+mod landing;
 mod programs;
 mod rewriting;
 mod searches;
