@@ -238,7 +238,7 @@ impl<'a> Process<'a> for Shell<'a> {
             Conduct::ClearsEnvironment => self.clear_environment(),
             Conduct::LeavesInput => self.start_on(0),
             Conduct::Restricts(path) => self.restrict(path.into()),
-            Conduct::Claims(path) => self.choose_gone(&path),
+            Conduct::Claims(path) => self.choose_gone(path),
         }
     }
 

@@ -90,7 +90,7 @@ pub enum Conduct<'c> {
     /// Its user may lose the right to write or enter at or below this path.
     Restricts(Resolved),
     /// It takes this name if it is free. Where a directory there may be gone, the model is run for both ways.
-    Claims(Resolved),
+    Claims(&'c Resolved),
 }
 
 #[derive(Clone, Copy)]

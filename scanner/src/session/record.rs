@@ -207,7 +207,7 @@ impl Recorder<'_> {
     }
 
     /// The call may make or change what is at `path`.
-    fn put(&mut self, path: &str, mark: Mark) {
+    fn put(&mut self, path: &str, mut mark: Mark) {
         if let Some(hole) = path.find(is_hole) {
             self.list(&path[..path[..hole].rfind('/').unwrap_or(0)]);
             if self.session.shapes.len() <= MOST_SHAPES {
@@ -219,13 +219,11 @@ impl Recorder<'_> {
             None => self.mark(path, mark),
             Some(Entry::Directory) if ancestors(path).any(|own| self.cleared.contains(own)) => {
                 // A copy of what was deleted here brings the person's files back.
-                let mut mark = mark;
                 mark.lose(|original| original == path);
                 self.mark(path, mark);
             }
             Some(Entry::Directory) if !self.owner().owns(path) => self.list(path),
             Some(Entry::Directory | Entry::File { .. }) if self.owner().owns(path) => {
-                let mut mark = mark;
                 mark.add(&self.copy_of(path));
                 self.mark(path, mark);
             }

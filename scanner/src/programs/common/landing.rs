@@ -84,11 +84,11 @@ fn back_up(process: &mut dyn Process<'_>, call: &Call<'_>, file: &Text) -> Exist
 pub fn goes_inside(process: &mut dyn Process<'_>, source: &Text, target: &Text, follow: Follow) -> bool {
     // Only a directory can take a name that ends in a slash.
     let can_take_name = !target.ends_with('/') || (is_known(target) && is_directory(process, source));
+    let path = process.resolve(target, follow);
     if can_take_name && !matches!(path::base_name(target), "." | "..") {
-        let path = process.resolve(target, follow);
-        process.declare(Conduct::Claims(path));
+        process.declare(Conduct::Claims(&path));
     }
-    match kind_of(process, target, follow) {
+    match process.kind(&path).filter(|_| !target.is_empty()) {
         Some(kind) => kind == Kind::Directory,
         None => !can_take_name || path::base_name(target) == FRESH.to_string(),
     }

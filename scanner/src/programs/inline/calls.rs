@@ -193,7 +193,7 @@ impl<'c, 's> Code<'c, 's> {
                         let any_entry = file.with(shape.replace(ANY, &NAME.to_string()));
                         self.process.change(Change::Delete, &any_entry, Follow::Parents, Reach::Entry);
                     }
-                    self.process.account(Fate::Done(Deed::Remove(shape.into(), reach, Choice::Swept)), &file);
+                    sweep(self.process, shape, reach, &file);
                 }
             }
             Operation::Metadata => {
@@ -287,7 +287,7 @@ impl<'c, 's> Code<'c, 's> {
                     self.process.change(Change::Delete, &top, Follow::All, Reach::Inside);
                 }
                 let shape = self.process.resolve(&top, Follow::All).join(&format!("{ANY}{ending}"));
-                self.process.account(Fate::Done(Deed::Remove(shape.into(), Reach::Entry, Choice::Swept)), &top);
+                sweep(self.process, shape, Reach::Entry, &top);
             }
         }
     }
@@ -328,7 +328,7 @@ impl<'c, 's> Code<'c, 's> {
             }
             if is_swept {
                 let shape = self.process.resolve(&shape_of(&path), Follow::Parents);
-                self.process.account(Fate::Done(Deed::Remove(shape.into(), Reach::Entry, Choice::Swept)), &path);
+                sweep(self.process, shape, Reach::Entry, &path);
             }
             paths.push(path);
         }
@@ -344,4 +344,9 @@ impl<'c, 's> Code<'c, 's> {
         }
         paths
     }
+}
+
+/// Tells that any file which fits the shape may be deleted. `about` is the word to point at.
+fn sweep(process: &mut dyn Process<'_>, shape: Resolved, reach: Reach, about: &Text) {
+    process.account(Fate::Done(Deed::Remove(shape.into(), reach, Choice::Swept)), about);
 }
